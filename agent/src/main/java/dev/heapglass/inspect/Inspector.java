@@ -1,0 +1,69 @@
+package dev.heapglass.inspect;
+
+import dev.heapglass.instrument.StackRoots;
+import dev.heapglass.walk.Walk;
+import dev.heapglass.walk.WalkConsumer;
+import dev.heapglass.walk.Walker;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The way into the agent. Creating it is cheap: the VM is first examined when a walk is asked for. */
+public final class Inspector implements AutoCloseable {
+    private final Instrumentation instrumentation;
+    private final Settings settings;
+    private final StackRoots stackRoots;
+    private final Jobs jobs = new Jobs();
+    private final List<Consumer<Walk<?>>> listeners = new CopyOnWriteArrayList<>();
+    private @Nullable Walker walker;
+
+    /** The caller's module must have been granted the JDK's internals. */
+    public Inspector(Instrumentation instrumentation, Settings settings) {
+        this.instrumentation = instrumentation;
+        this.settings = settings;
+        this.stackRoots = StackRoots.start(instrumentation, settings.stacks());
+    }
+
+    public Instrumentation instrumentation() {
+        return instrumentation;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Every walk runs as one of these jobs. */
+    public Jobs jobs() {
+        return jobs;
+    }
+
+    /** The walker, whose {@code walk} is for use inside a job. */
+    public synchronized Walker walker() {
+        if (walker == null) {
+            walker = new Walker(
+                    instrumentation,
+                    new Walker.Options(settings.threads(), settings.maxMemoryBytes(), settings.portable()),
+                    stackRoots,
+                    walk -> listeners.forEach(listener -> listener.accept(walk)));
+        }
+        return walker;
+    }
+
+    /** Walks for class totals alone, or shares such a walk that is under way. */
+    public Walk<?> census() throws InterruptedException {
+        return jobs.run("histogram", progress -> walker().walk(() -> new WalkConsumer() {}, progress));
+    }
+
+    /** Tells {@code listener} of every finished walk, on the walk's thread. It must not keep the walk's consumer. */
+    public void onWalk(Consumer<Walk<?>> listener) {
+        listeners.add(listener);
+    }
+
+    @Override
+    public void close() {
+        jobs.close();
+        stackRoots.close();
+    }
+}

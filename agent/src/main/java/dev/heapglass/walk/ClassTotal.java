@@ -1,0 +1,4 @@
+package dev.heapglass.walk;
+
+/** The live instances of one class. */
+public record ClassTotal(WalkedClass type, long instances, long bytes) {}

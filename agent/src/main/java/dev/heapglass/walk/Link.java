@@ -1,0 +1,34 @@
+package dev.heapglass.walk;
+
+/** The edges that are neither a field nor an array element. */
+public enum Link {
+    /** Root: a class of the boot, platform or system loader. */
+    ROOT_CLASS,
+    /** Root: a live platform thread. */
+    ROOT_THREAD,
+    /** Root: an object that the VM itself holds, such as the system loader or a primitive's mirror. */
+    ROOT_VM,
+    /** From an object to its class. */
+    CLASS,
+    /** From a loader to a class that it defined, or from a hidden class to its array classes. */
+    DEFINED_CLASS,
+    /** From a class to the array of what its constant pool has resolved. */
+    CONSTANTS,
+    /** From a thread to what its frames hold. */
+    LOCAL,
+    /** From a reference to a referent that the GC would keep. */
+    REFERENT;
+
+    private static final Link[] ALL = values();
+
+    /** The negative number that stands for this link among field offsets and array indexes. */
+    @SuppressWarnings("EnumOrdinal") // Labels never leave the process.
+    public int label() {
+        return ~ordinal();
+    }
+
+    /** The link with this negative label. */
+    public static Link of(int label) {
+        return ALL[~label];
+    }
+}

@@ -1,0 +1,33 @@
+package dev.heapglass.walk;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * How a walk went.
+ *
+ * @param complete false if it was cut short or lost objects to a change in the heap
+ * @param cpuMillis the CPU time of the walker threads
+ * @param route {@code tables} or {@code portable}
+ * @param marks {@code address} or {@code identity}
+ * @param heapBytes the peak of the walk's working tables on the host's heap
+ * @param nativeBytes their peak off it
+ * @param warnings one sentence for each reason to doubt the totals, coverage included; shown above a text reply
+ * @param notes what else a reader may want to know, such as why the portable route was taken
+ */
+public record WalkSummary(
+        boolean complete,
+        Instant started,
+        long millis,
+        long cpuMillis,
+        long objects,
+        long bytes,
+        String route,
+        String marks,
+        int threads,
+        int attempts,
+        long heapBytes,
+        long nativeBytes,
+        Coverage coverage,
+        List<String> warnings,
+        List<String> notes) {}
