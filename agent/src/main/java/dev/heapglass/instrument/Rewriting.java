@@ -1,0 +1,129 @@
+package dev.heapglass.instrument;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One change to bytecode, in force until it is closed. It remembers classes by name, so it keeps none alive. */
+public final class Rewriting implements AutoCloseable {
+    private static final ClassLoader OURS = Rewriting.class.getClassLoader();
+
+    private final Instrumentation instrumentation;
+    private final Rewriter rewriter;
+    private final Transformer transformer = new Transformer();
+    private final Set<String> rewritten = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> failures = new ConcurrentHashMap<>();
+
+    /** Runs on any thread that loads a class, so it must load none of the host's and take no lock. */
+    public interface Rewriter {
+        /**
+         * The new class file, or null to leave the class alone. If it throws, the class is left alone and counted.
+         *
+         * @param name as in {@code java/lang/Thread}
+         */
+        byte @Nullable [] rewrite(@Nullable ClassLoader loader, String name, byte[] classFile);
+    }
+
+    private Rewriting(Instrumentation instrumentation, Rewriter rewriter) {
+        this.instrumentation = instrumentation;
+        this.rewriter = rewriter;
+    }
+
+    /** Rewrites classes as they load from now on. For those already loaded, call {@link #retransform}. */
+    public static Rewriting start(Instrumentation instrumentation, Rewriter rewriter) {
+        Rewriting rewriting = new Rewriting(instrumentation, rewriter);
+        instrumentation.addTransformer(rewriting.transformer, true);
+        return rewriting;
+    }
+
+    /** Offers loaded classes to the rewriter. Each call stops the JVM briefly. Running methods keep their old code. */
+    public void retransform(List<Class<?>> classes) {
+        List<Class<?>> modifiable = new ArrayList<>();
+        for (Class<?> type : classes) {
+            if (instrumentation.isModifiableClass(type)) {
+                modifiable.add(type);
+            }
+        }
+        if (!modifiable.isEmpty()) {
+            retransformOrSplit(modifiable);
+        }
+    }
+
+    /** The JVM takes all of a batch or none, and does not say which class it refused. */
+    private void retransformOrSplit(List<Class<?>> classes) {
+        try {
+            instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+            if (classes.size() == 1) {
+                failures.put(classes.get(0).getName(), e.toString());
+            } else {
+                retransformOrSplit(classes.subList(0, classes.size() / 2));
+                retransformOrSplit(classes.subList(classes.size() / 2, classes.size()));
+            }
+        }
+    }
+
+    /** How many classes of distinct names run rewritten. */
+    public int rewrittenCount() {
+        int count = 0;
+        for (String name : rewritten) {
+            count += failures.containsKey(name) ? 0 : 1;
+        }
+        return count;
+    }
+
+    /** The classes left alone because the rewriter threw or the JVM refused the result, by name, with the cause. */
+    public Map<String, String> failures() {
+        return new TreeMap<>(failures);
+    }
+
+    /** Restores the bytecode. What other agents changed stays. */
+    @Override
+    public void close() {
+        if (!instrumentation.removeTransformer(transformer)) {
+            return;
+        }
+        List<Class<?>> changed = new ArrayList<>();
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            if (rewritten.contains(type.getName())) {
+                changed.add(type);
+            }
+        }
+        retransform(changed);
+    }
+
+    private final class Transformer implements ClassFileTransformer {
+        @Override
+        @SuppressWarnings("ReferenceEquality") // A loader is its identity.
+        public byte @Nullable [] transform(
+                @Nullable Module module,
+                @Nullable ClassLoader loader,
+                @Nullable String name,
+                @Nullable Class<?> loaded,
+                @Nullable ProtectionDomain domain,
+                byte[] classFile) {
+            // Unit tests share the system loader with the agent.
+            if (name == null || (loader == OURS && loader != ClassLoader.getSystemClassLoader())) {
+                return null;
+            }
+            try {
+                byte[] result = rewriter.rewrite(loader, name, classFile);
+                if (result != null) {
+                    rewritten.add(name.replace('/', '.'));
+                }
+                return result;
+            } catch (RuntimeException | LinkageError e) {
+                failures.put(name.replace('/', '.'), e.toString());
+                return null;
+            }
+        }
+    }
+}
