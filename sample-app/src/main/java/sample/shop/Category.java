@@ -1,0 +1,3 @@
+package sample.shop;
+
+record Category(String name) {}
