@@ -1,5 +1,6 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.vm.MemoryBudget;
 import java.lang.instrument.Instrumentation;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -14,6 +15,12 @@ public final class Walker {
 
     /** Walks on the calling thread and its helpers. */
     public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress) {
+        return walk(consumers, progress, new MemoryBudget(OptionalLong.empty()));
+    }
+
+    /** As above, for a consumer that draws on the same budget. */
+    @SuppressWarnings("DoNotCallSuggester")
+    public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress, MemoryBudget budget) {
         throw new UnsupportedOperationException("no traversal yet");
     }
 }
