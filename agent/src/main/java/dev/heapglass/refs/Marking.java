@@ -1,11 +1,20 @@
 package dev.heapglass.refs;
 
 import java.lang.ref.Reference;
+import java.util.function.Predicate;
 
 /** What reference processing needs from a walk. Called by the thread that leads the walk, while the others rest. */
 public interface Marking {
     /** Whether the walk has reached {@code object} so far. */
     boolean isMarked(Object object);
+
+    /**
+     * A test for the objects reached so far, whose answers later drains do not change. Asked only under Shenandoah, which
+     * tells strong marks from those made for finalizers.
+     */
+    default Predicate<Object> markedSoFar() {
+        return this::isMarked;
+    }
 
     /** Queues {@code referent} as held by {@code reference}, which is marked. It counts as marked once drained. */
     void keepAlive(Reference<?> reference, Object referent);
@@ -14,5 +23,11 @@ public interface Marking {
     Traced drain(Hold hold);
 
     /** The objects that one drain reached first. */
-    record Traced(long objects, long bytes) {}
+    record Traced(long objects, long bytes) {
+        public static final Traced NOTHING = new Traced(0, 0);
+
+        Traced plus(Traced other) {
+            return new Traced(objects + other.objects, bytes + other.bytes);
+        }
+    }
 }

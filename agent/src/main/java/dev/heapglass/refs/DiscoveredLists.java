@@ -1,0 +1,35 @@
+package dev.heapglass.refs;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+
+/** References whose referents have not been traced: HotSpot's list for each kind, and two of our own. */
+final class DiscoveredLists {
+    /** Soft references that the policy keeps. HotSpot traces them at once; we wait, to learn what only they hold. */
+    final ReferenceList keptSoft;
+
+    /** Final references whose objects already wait for the finalizer thread, put off for the same reason. */
+    final ReferenceList backlog;
+
+    private final Map<Kind, ReferenceList> byKind = new EnumMap<>(Kind.class);
+
+    DiscoveredLists(LongConsumer reserveHeap) {
+        keptSoft = new ReferenceList(reserveHeap);
+        backlog = new ReferenceList(reserveHeap);
+        for (Kind kind : Kind.values()) {
+            byKind.put(kind, new ReferenceList(reserveHeap));
+        }
+    }
+
+    ReferenceList of(Kind kind) {
+        return Objects.requireNonNull(byKind.get(kind));
+    }
+
+    void moveTo(DiscoveredLists other) {
+        keptSoft.moveTo(other.keptSoft);
+        backlog.moveTo(other.backlog);
+        byKind.forEach((kind, list) -> list.moveTo(other.of(kind)));
+    }
+}

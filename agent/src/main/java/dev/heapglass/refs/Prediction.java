@@ -1,0 +1,118 @@
+package dev.heapglass.refs;
+
+import dev.heapglass.refs.ReferenceReport.Row;
+import dev.heapglass.refs.ReferenceReport.Verdict;
+import dev.heapglass.vm.Collector;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+
+/** Follows one attempt at a walk, and then reports on its references. Drop it at once: it holds classes of the host. */
+public final class Prediction {
+    private static final Comparator<Row> LARGEST_FIRST = Comparator.comparingLong(Row::count)
+            .reversed()
+            .thenComparing(row -> row.verdict().referenceClass())
+            .thenComparing(row -> String.valueOf(row.verdict().referentClass()))
+            .thenComparing(row -> row.verdict().state())
+            .thenComparing(row -> row.verdict().outcome())
+            .thenComparing(row -> row.verdict().rule());
+
+    private final WhatIf whatIf;
+    private final GcModel gc;
+    private final Predicate<String> classes;
+    private final int maxTraces;
+    private final ReferenceProcessor processor;
+    private final List<Tally> tallies = new ArrayList<>();
+
+    /**
+     * @param classes selects the rows and traces whose reference or referent has such a class name; thread-safe
+     * @param portable forbids reading libjvm's tables
+     * @throws dev.heapglass.vm.Refusal if this JVM cannot support {@code whatIf}
+     */
+    public Prediction(WhatIf whatIf, Predicate<String> classes, int maxTraces, boolean portable) {
+        this.whatIf = whatIf;
+        this.gc = GcModel.of(whatIf, portable);
+        this.classes = classes;
+        this.maxTraces = maxTraces;
+        this.processor = new ReferenceProcessor(gc, this::newTally);
+    }
+
+    /** For the walk. */
+    public ReferenceProcessing processing() {
+        return processor;
+    }
+
+    /** False if the walk ended before every reference had its verdict. */
+    public boolean isSettled() {
+        return processor.isSettled();
+    }
+
+    public ReferenceReport report() {
+        Map<Verdict, Long> totals = new HashMap<>();
+        tallies.forEach(tally -> tally.forEach((verdict, count) -> totals.merge(verdict, count, Long::sum)));
+        List<Row> rows = new ArrayList<>();
+        Map<Kind, Map<State, Long>> counts = new EnumMap<>(Kind.class);
+        totals.forEach((verdict, count) -> {
+            counts.computeIfAbsent(verdict.kind(), kind -> new EnumMap<>(State.class))
+                    .merge(verdict.state(), count, Long::sum);
+            if (selects(verdict)) {
+                rows.add(new Row(verdict, count));
+            }
+        });
+        rows.sort(LARGEST_FIRST);
+        return new ReferenceReport(
+                whatIf.span(),
+                whatIf.basis(),
+                whatIf.rules(),
+                gc.discovery().softPolicy(),
+                rows,
+                counts,
+                processor.held(),
+                FinalizerStatus.now(),
+                tallies.stream()
+                        .flatMap(tally -> tally.traces().stream())
+                        .limit(maxTraces)
+                        .toList(),
+                assumptions());
+    }
+
+    private Verdicts newTally(LongConsumer reserveHeap) {
+        Tally tally = new Tally(gc.discovery(), this::selects, maxTraces, reserveHeap);
+        tallies.add(tally);
+        return tally;
+    }
+
+    private boolean selects(Verdict verdict) {
+        String referentClass = verdict.referentClass();
+        return classes.test(verdict.referenceClass()) || (referentClass != null && classes.test(referentClass));
+    }
+
+    private List<String> assumptions() {
+        List<String> assumptions = new ArrayList<>();
+        if (whatIf.span() == WhatIf.Span.YOUNG) {
+            assumptions.add("There is no old garbage: a dead old object keeps young ones alive through a young GC.");
+            assumptions.add("There is no promotion: a reference that a young GC promotes is strong in that GC.");
+            if (whatIf.basis() == WhatIf.Basis.REFERENT && !gc.discovery().byReferent()) {
+                assumptions.add(
+                        "G1 takes old references for strong ones in a young GC, whatever the discovery policy.");
+            }
+        }
+        if (gc.scavenged() != null) {
+            assumptions.add("A young GC runs first (-XX:+ScavengeBeforeFullGC). It sets the soft clock to the present,"
+                    + " and is taken to find all young garbage and to promote none of it.");
+        }
+        if (whatIf.softPolicy().isEmpty() && Collector.running() == Collector.SHENANDOAH) {
+            assumptions.add("The GC is a requested one, in which Shenandoah clears all soft references."
+                    + " For a cycle that it starts itself, ask with softPolicy=lru-max.");
+        }
+        if (Collector.running() == Collector.EPSILON) {
+            assumptions.add("Epsilon never collects: this is what another collector would do.");
+        }
+        return assumptions;
+    }
+}

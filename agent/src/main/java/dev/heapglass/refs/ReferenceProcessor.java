@@ -1,0 +1,202 @@
+package dev.heapglass.refs;
+
+import dev.heapglass.refs.Marking.Traced;
+import dev.heapglass.refs.ThreadDiscoverer.Mode;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * HotSpot's {@code process_discovered_references} for one walk, with the marks of that walk in place of the GC's.
+ * Nothing is cleared: a reference that the GC would clear is one whose referent we do not trace.
+ */
+final class ReferenceProcessor implements ReferenceProcessing {
+    /** Each level of soft references behind soft references costs a drain, so deeper chains are traced in one go. */
+    private static final int SOFT_LEVELS = 16;
+
+    private static final LongConsumer NEVER_GROWS = bytes -> {};
+    private static final BiPredicate<Reference<?>, Object> ALL = (reference, referent) -> true;
+
+    private final GcModel gc;
+    private final @Nullable Function<LongConsumer, Verdicts> listeners;
+    private final List<ThreadDiscoverer> discoverers = new ArrayList<>();
+
+    /** What the threads have listed and no phase has settled. */
+    private final DiscoveredLists open = new DiscoveredLists(NEVER_GROWS);
+
+    /** What the phases would clear. */
+    private final DiscoveredLists cleared = new DiscoveredLists(NEVER_GROWS);
+
+    private final Map<Held, Traced> held = new EnumMap<>(Held.class);
+
+    /** The first walker thread's, which is ours while the threads rest. */
+    private @Nullable Verdicts verdicts;
+
+    private boolean settled;
+
+    /** {@code listeners} makes a listener for each walker thread; null if only the live set is wanted. */
+    ReferenceProcessor(GcModel gc, @Nullable Function<LongConsumer, Verdicts> listeners) {
+        this.gc = gc;
+        this.listeners = listeners;
+    }
+
+    @Override
+    public synchronized Discoverer newDiscoverer(LongConsumer reserveHeap) {
+        Verdicts listener = listeners == null ? null : listeners.apply(reserveHeap);
+        if (verdicts == null) {
+            verdicts = listener;
+        }
+        ThreadDiscoverer discoverer = new ThreadDiscoverer(gc, reserveHeap, listener);
+        discoverers.add(discoverer);
+        return discoverer;
+    }
+
+    @Override
+    public void process(Marking marking) {
+        gather();
+        traceKeptSoft(marking, Held.SOFT_KEPT);
+        if (keepAlive(marking, open.backlog)) {
+            markFrom(marking, Held.FINALIZER_QUEUED);
+        }
+        // To the full GC that follows it, what a young GC has queued for finalization is a backlog like any other.
+        if (gc.scavenged() != null) {
+            Predicate<Object> young = gc.scavenged().newTest();
+            if (settleUpToFinal(marking, (reference, referent) -> young.test(reference) && young.test(referent))) {
+                markFrom(marking, Held.FINALIZER_NEXT);
+            }
+        }
+        if (gc.discoversBehindFinalizers()) {
+            Predicate<Object> strong = marking.markedSoFar();
+            if (settleUpToFinal(marking, ALL)) {
+                markFrom(marking, Held.FINALIZER_NEXT);
+                clearDead(Kind.SOFT, strong, ALL);
+                clearDead(Kind.WEAK, strong, ALL);
+            }
+        }
+        if (settleUpToFinal(marking, ALL)) {
+            drain(marking, Held.FINALIZER_NEXT, Mode.DISCOVERY_OFF);
+        }
+        if (!gc.discovery().jdk7()) {
+            clearDead(Kind.PHANTOM, marking::isMarked, ALL);
+        } else if (keepAlive(marking, takeDead(Kind.PHANTOM, marking::isMarked, ALL, Outcome.KEPT))) {
+            drain(marking, Held.PHANTOM_KEPT, Mode.DISCOVERY_OFF);
+        }
+        settled = true;
+    }
+
+    @Override
+    public void measureDead(Marking marking) {
+        if (listeners != null) {
+            traceCleared(marking, Kind.SOFT, Held.SOFT_CLEARED, Mode.DEAD_SOFT);
+            traceCleared(marking, Kind.WEAK, Held.WEAK_CLEARED, Mode.DEAD_WEAK);
+            traceCleared(marking, Kind.PHANTOM, Held.PHANTOM_CLEARED, Mode.DEAD_PHANTOM);
+        }
+    }
+
+    boolean isSettled() {
+        return settled;
+    }
+
+    Map<Held, Traced> held() {
+        return new EnumMap<>(held);
+    }
+
+    /** Marks with discovery on, from what is queued and from the soft references found on the way. */
+    private void markFrom(Marking marking, Held how) {
+        drain(marking, how, Mode.MARKING);
+        traceKeptSoft(marking, how);
+    }
+
+    /** A level is judged whole before any of it is traced, so that no rule depends on the order of a list. */
+    private void traceKeptSoft(Marking marking, Held how) {
+        for (int level = 1; judgeKeptSoft(marking); level++) {
+            keepAlive(marking, open.keptSoft);
+            drain(marking, how, verdicts != null && level < SOFT_LEVELS ? Mode.MARKING : Mode.MARKING_THROUGH);
+        }
+    }
+
+    private boolean judgeKeptSoft(Marking marking) {
+        return open.keptSoft.retain((reference, referent, type) -> {
+            boolean onlySoft = referent != null && !marking.isMarked(referent);
+            record(reference, Kind.SOFT, type, onlySoft ? Rule.SOFT_POLICY : Rule.REFERENT_ALIVE, Outcome.KEPT);
+            return onlySoft;
+        });
+    }
+
+    /** Settles soft, weak and final references by the same marks. Says whether it queued objects to finalize. */
+    private boolean settleUpToFinal(Marking marking, BiPredicate<Reference<?>, Object> which) {
+        clearDead(Kind.SOFT, marking::isMarked, which);
+        clearDead(Kind.WEAK, marking::isMarked, which);
+        return keepAlive(marking, takeDead(Kind.FINAL, marking::isMarked, which, Outcome.FINALIZED));
+    }
+
+    private void clearDead(Kind kind, Predicate<Object> alive, BiPredicate<Reference<?>, Object> which) {
+        takeDead(kind, alive, which, Outcome.CLEARED).moveTo(cleared.of(kind));
+    }
+
+    /** Settles the open references of one kind that {@code which} accepts, and returns those with dead referents. */
+    private ReferenceList takeDead(
+            Kind kind, Predicate<Object> alive, BiPredicate<Reference<?>, Object> which, Outcome ifDead) {
+        ReferenceList taken = new ReferenceList(NEVER_GROWS);
+        open.of(kind).moveTo(taken);
+        taken.retain((reference, referent, type) -> {
+            if (referent == null || alive.test(referent)) {
+                record(reference, kind, type, Rule.REFERENT_ALIVE, Outcome.KEPT);
+                return false;
+            }
+            if (!which.test(reference, referent)) {
+                discoverers.get(0).lists.of(kind).add(reference);
+                return false;
+            }
+            record(reference, kind, type, Rule.DISCOVERED, ifDead);
+            return true;
+        });
+        gather();
+        return taken;
+    }
+
+    private void traceCleared(Marking marking, Kind kind, Held how, Mode mode) {
+        open.of(kind).moveTo(cleared.of(kind));
+        if (keepAlive(marking, cleared.of(kind))) {
+            drain(marking, how, mode);
+        }
+    }
+
+    /** Empties {@code list} into the walk's queue, and says whether there was anything in it. */
+    private static boolean keepAlive(Marking marking, ReferenceList list) {
+        boolean any = !list.isEmpty();
+        list.retain((reference, referent, type) -> {
+            if (referent != null) {
+                marking.keepAlive(reference, referent);
+            }
+            return false;
+        });
+        return any;
+    }
+
+    private void drain(Marking marking, Held how, Mode mode) {
+        discoverers.forEach(discoverer -> discoverer.mode = mode);
+        held.merge(how, marking.drain(how.hold()), Traced::plus);
+        gather();
+    }
+
+    private void gather() {
+        discoverers.forEach(discoverer -> discoverer.lists.moveTo(open));
+    }
+
+    /** A reference that has lost its referent since it was listed is inactive, whatever was found for it. */
+    private void record(Reference<?> reference, Kind kind, @Nullable Class<?> type, Rule rule, Outcome outcome) {
+        if (verdicts != null) {
+            boolean active = type != null;
+            verdicts.record(
+                    reference, kind, type, active ? rule : Rule.NOT_ACTIVE, active ? outcome : Outcome.INACTIVE);
+        }
+    }
+}
