@@ -1,0 +1,79 @@
+package dev.heapglass.api;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.heapglass.api.Route.Trait;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The route table. Decides from a request's head alone, and without blocking, what is to be done about it. */
+public final class Api {
+    private static final Param<String> FORMAT = Param.choice("format", "the form of the reply", "text", "json");
+
+    private final List<Route> routes = new ArrayList<>();
+    private final Guard guard;
+
+    /** {@code url} is the server's own, for the index's examples. */
+    public Api(List<Route> routes, @Nullable String token, String version, String url) {
+        this.routes.addAll(routes);
+        this.routes.add(Route.get("/", "This list.", request -> new Index(this.routes, version, url).reply())
+                .quick());
+        this.guard = new Guard(token);
+    }
+
+    public Task resolve(Call call) {
+        try {
+            guard.checkHost(call);
+            List<Route> atPath = routes.stream()
+                    .filter(route -> route.match(call.path()).isPresent())
+                    .filter(route -> !route.is(Trait.BROWSERS) || call.wantsPage())
+                    .toList();
+            Route route = atPath.stream()
+                    .filter(candidate -> candidate.method.equals(call.method()))
+                    .findFirst()
+                    .orElse(null);
+            if (route != null && route.is(Trait.STATIC)) {
+                return Task.of(call, route, Map.of());
+            }
+            guard.checkCaller(call);
+            if (route == null) {
+                throw noRoute(call, atPath);
+            }
+            return Task.of(call, route, parse(call, route));
+        } catch (RuntimeException failure) {
+            return Task.refusing(call, Problem.of(failure));
+        }
+    }
+
+    private static Problem noRoute(Call call, List<Route> atPath) {
+        if (atPath.isEmpty()) {
+            return new Problem(404, "no endpoint " + call.path() + ": GET / lists them");
+        }
+        String allowed = atPath.stream().map(route -> route.method).distinct().collect(joining(", "));
+        return new Problem(
+                405, call.path() + " does not take " + call.method() + ": use " + allowed, Map.of("Allow", allowed));
+    }
+
+    private static Map<String, Object> parse(Call call, Route route) {
+        Map<String, Param<?>> known = new LinkedHashMap<>();
+        route.params.forEach(param -> known.put(param.name(), param));
+        known.putIfAbsent(FORMAT.name(), FORMAT);
+        Map<String, Object> values = new HashMap<>();
+        call.query().forEach((name, texts) -> {
+            Param<?> param = known.get(name);
+            if (param == null) {
+                String names = String.join(", ", known.keySet());
+                throw new Problem(400, "unknown parameter '" + name + "': " + route.path + " takes " + names);
+            }
+            if (texts.size() > 1) {
+                throw new Problem(400, "parameter '" + name + "' is given " + texts.size() + " times: give it once");
+            }
+            values.put(name, param.parse(texts.get(0)));
+        });
+        return values;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.heapglass.api;
+
+import dev.heapglass.api.Route.Trait;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The answer to one request, yet to be computed. */
+public final class Task {
+    /** The most of a reply that is held on the host's heap at a time. */
+    private static final int CHUNK_BYTES = 32 * 1024;
+
+    private final Route route;
+    private final Map<String, String> path;
+    private final Map<String, Object> values;
+    private final boolean json;
+
+    private Task(Route route, Map<String, String> path, Map<String, Object> values, boolean json) {
+        this.route = route;
+        this.path = path;
+        this.values = values;
+        this.json = json;
+    }
+
+    static Task of(Call call, Route route, Map<String, Object> values) {
+        return new Task(route, route.match(call.path()).orElseThrow(), values, call.wantsJson());
+    }
+
+    public static Task refusing(Call call, Problem problem) {
+        Route route = Route.get(call.path(), "", request -> problem.reply(call.wantsJson()));
+        return new Task(route.quick(), Map.of(), Map.of(), call.wantsJson());
+    }
+
+    /** Whether it never waits for a walk. */
+    public boolean isQuick() {
+        return route.is(Trait.QUICK);
+    }
+
+    public boolean takesBody() {
+        return route.is(Trait.BODY);
+    }
+
+    /** Answers on the calling thread, which is interrupted if the client leaves. */
+    public void run(InputStream body, Wire wire) {
+        Sender sender = new Sender(wire);
+        try {
+            try {
+                sender.send(route.handler.handle(new Request(path, values, body)));
+            } catch (IOException | RuntimeException | Error failure) {
+                if (sender.begun) {
+                    throw failure;
+                }
+                new Sender(wire).send(Problem.of(failure).reply(json));
+            }
+        } catch (IOException | InterruptedException | RuntimeException | Error failure) {
+            wire.abort();
+        }
+    }
+
+    /** Holds the head back until a chunk is full, so that a short reply has a length and an early failure a status. */
+    private final class Sender extends OutputStream {
+        private final Wire wire;
+        private final ByteArrayOutputStream chunk = new ByteArrayOutputStream();
+        private final Map<String, String> headers = new LinkedHashMap<>();
+        private int status;
+        private boolean streaming;
+        boolean begun;
+
+        Sender(Wire wire) {
+            this.wire = wire;
+        }
+
+        void send(Reply reply) throws IOException, InterruptedException {
+            Reply.Form form = reply.form(json);
+            status = reply.status();
+            streaming = reply.isStream();
+            headers.put("Content-Type", form.contentType());
+            headers.put("Cache-Control", "no-store");
+            headers.put("X-Content-Type-Options", "nosniff");
+            headers.put("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
+            headers.putAll(reply.headers());
+            form.body().writeTo(this);
+            if (!begun) {
+                headers.put("Content-Length", Integer.toString(chunk.size()));
+            }
+            sendChunk(true);
+        }
+
+        @Override
+        public void write(int b) throws IOException {
+            write(new byte[] {(byte) b}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            for (int done = 0; done < length; ) {
+                if (chunk.size() == CHUNK_BYTES) {
+                    sendChunk(false);
+                }
+                int part = Math.min(length - done, CHUNK_BYTES - chunk.size());
+                chunk.write(bytes, offset + done, part);
+                done += part;
+            }
+        }
+
+        @Override
+        public void flush() throws IOException {
+            if (streaming) {
+                sendChunk(false);
+            }
+        }
+
+        private void sendChunk(boolean last) throws IOException {
+            if (!begun) {
+                begun = true;
+                wire.head(status, headers);
+            }
+            wire.body(chunk.toByteArray(), last);
+            chunk.reset();
+        }
+    }
+}

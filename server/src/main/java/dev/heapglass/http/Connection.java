@@ -1,0 +1,210 @@
+package dev.heapglass.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.heapglass.api.Api;
+import dev.heapglass.api.Call;
+import dev.heapglass.api.Problem;
+import dev.heapglass.api.Task;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one request and has it answered. It goes on reading, which is how it learns that the client has left. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed channel operation ends in that channel's closing.
+final class Connection extends SimpleChannelInboundHandler<HttpObject> {
+    /** Parsing a body takes a few times its size. */
+    private static final int HEAP_PER_BODY_BYTE = 8;
+
+    private final Channel channel;
+    private final Api api;
+    private final Server server;
+    private final List<InputStream> body = new ArrayList<>();
+    private long bodyBytes;
+    private Call call = new Call("GET", "/", Map.of(), Map.of());
+    private HttpVersion version = HttpVersion.HTTP_1_1;
+    private @Nullable Task awaitingBody;
+    private @Nullable Future<?> answer;
+    private @Nullable Future<?> deadline;
+    private boolean requestRead;
+    private boolean answered;
+
+    Connection(Channel channel, Api api, Server server) {
+        this.channel = channel;
+        this.api = api;
+        this.server = server;
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        setDeadline(Limits.HEAD_SECONDS, this::abort);
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
+        requestRead |=
+                message instanceof LastHttpContent && message.decoderResult().isSuccess();
+        if (answer != null) {
+            return;
+        }
+        try {
+            if (message.decoderResult().isFailure()) {
+                throw malformed(message.decoderResult().cause());
+            } else if (message instanceof HttpRequest request) {
+                readHead(request);
+            } else if (awaitingBody != null) {
+                readBody((HttpContent) message, awaitingBody);
+            }
+        } catch (Problem problem) {
+            refuse(problem);
+        }
+    }
+
+    private void readHead(HttpRequest request) {
+        version = request.protocolVersion();
+        call = decode(request);
+        Task task = api.resolve(call);
+        if (!task.takesBody()) {
+            start(task);
+            return;
+        }
+        checkRoomFor(HttpUtil.getContentLength(request, 0L));
+        awaitingBody = task;
+        setDeadline(
+                Limits.BODY_SECONDS,
+                () -> refuse(new Problem(408, "the body did not arrive within " + Limits.BODY_SECONDS + " s")));
+        if (HttpUtil.is100ContinueExpected(request)) {
+            channel.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+        }
+    }
+
+    private void readBody(HttpContent part, Task task) {
+        checkRoomFor(part.content().readableBytes());
+        // A client that sends a byte at a time must not get a list entry for each at no charge.
+        bodyBytes += Math.max(part.content().readableBytes(), 16);
+        body.add(new ByteArrayInputStream(ByteBufUtil.getBytes(part.content())));
+        if (part instanceof LastHttpContent) {
+            start(task);
+        }
+    }
+
+    private void checkRoomFor(long bytes) {
+        if (bytes > Limits.BODY_BYTES - bodyBytes) {
+            throw new Problem(413, "the body is larger than " + (Limits.BODY_BYTES >> 20) + " MB: cut it with head");
+        }
+        long all = server.bodyBytes() + bytes;
+        if (all > Limits.BODY_BYTES) {
+            throw new Problem(429, "other requests hold the memory for bodies: try again when they are done");
+        }
+        Runtime heap = Runtime.getRuntime();
+        if (all * HEAP_PER_BODY_BYTE > heap.maxMemory() - heap.totalMemory() + heap.freeMemory()) {
+            throw new Problem(503, "the host's heap is too full for a body of this size: cut it with head");
+        }
+    }
+
+    private static Call decode(HttpRequest request) {
+        Map<String, String> headers = new HashMap<>();
+        for (Map.Entry<String, String> header : request.headers()) {
+            headers.merge(header.getKey().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b);
+        }
+        // Lists of packages and the names of arrays hold semicolons.
+        QueryStringDecoder target = new QueryStringDecoder(request.uri(), UTF_8, true, Limits.REQUEST_LINE_BYTES, true);
+        try {
+            return new Call(request.method().name(), target.path(), target.parameters(), headers);
+        } catch (IllegalArgumentException e) {
+            throw new Problem(400, "bad escape in the URL: write a percent sign as %25");
+        }
+    }
+
+    private static Problem malformed(Throwable cause) {
+        if (cause instanceof TooLongHttpLineException) {
+            return new Problem(414, "the request line is longer than " + Limits.REQUEST_LINE_BYTES + " bytes");
+        } else if (cause instanceof TooLongHttpHeaderException) {
+            return new Problem(431, "the headers are longer than " + Limits.HEADER_BYTES + " bytes");
+        }
+        return new Problem(400, "this is not an HTTP/1.1 request");
+    }
+
+    private void refuse(Problem problem) {
+        body.clear();
+        bodyBytes = 0;
+        start(Task.refusing(call, problem));
+    }
+
+    private void start(Task task) {
+        cancel(deadline);
+        InputStream content = new SequenceInputStream(Collections.enumeration(body));
+        ChannelWire wire = new ChannelWire(channel, version, this::replySent);
+        answer = server.submit(task, () -> task.run(content, wire));
+    }
+
+    private void replySent() {
+        answered = true;
+        if (requestRead) {
+            abort();
+        } else {
+            setDeadline(Limits.LINGER_SECONDS, this::abort);
+        }
+    }
+
+    private void setDeadline(int seconds, Runnable action) {
+        cancel(deadline);
+        deadline = channel.eventLoop().schedule(action, seconds, SECONDS);
+    }
+
+    boolean isBeingAnswered() {
+        return answer != null && !answered;
+    }
+
+    long bodyBytes() {
+        return bodyBytes;
+    }
+
+    void abort() {
+        channel.close();
+    }
+
+    @Override
+    public void channelUnregistered(ChannelHandlerContext context) {
+        cancel(deadline);
+        if (answer != null) {
+            answer.cancel(true);
+        }
+        server.closed(this);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        abort();
+    }
+
+    private static void cancel(@Nullable Future<?> timer) {
+        if (timer != null) {
+            timer.cancel(false);
+        }
+    }
+}

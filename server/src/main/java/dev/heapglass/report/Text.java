@@ -1,0 +1,70 @@
+package dev.heapglass.report;
+
+import dev.heapglass.walk.WalkSummary;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+/** Lines for a terminal. Whatever goes in stays text on one line, so names from the host need no care from callers. */
+public final class Text {
+    private final Appendable out;
+
+    public Text(Appendable out) {
+        this.out = out;
+    }
+
+    public Text line(String line) {
+        try {
+            out.append(safe(line)).append('\n');
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** One line, formatted in the root locale. */
+    @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are not on the class path.
+    public Text format(String format, Object... arguments) {
+        return line(String.format(Locale.ROOT, format, arguments));
+    }
+
+    public Text blank() {
+        return line("");
+    }
+
+    public Text table(Table table) {
+        table.writeTo(this);
+        return this;
+    }
+
+    /** A {@code WARNING:} line for each reason to doubt the walk. */
+    public Text warnings(WalkSummary walk) {
+        walk.warnings().forEach(warning -> line("WARNING: " + warning));
+        return this;
+    }
+
+    /** Spells out, as Java escapes, the characters that a terminal would obey or that would hide or reorder others. */
+    public static String safe(String text) {
+        if (text.codePoints().noneMatch(Text::isUnsafe)) {
+            return text;
+        }
+        StringBuilder safe = new StringBuilder();
+        text.codePoints().forEach(c -> safe.append(isUnsafe(c) ? escape(c) : Character.toString(c)));
+        return safe.toString();
+    }
+
+    private static String escape(int c) {
+        return c == '\n' ? "\\n" : String.format("\\u%04x", c);
+    }
+
+    private static boolean isUnsafe(int c) {
+        return switch (Character.getType(c)) {
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SURROGATE,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR -> true;
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,28 @@
+package dev.heapglass.report;
+
+import java.util.Locale;
+
+/** Numbers as people read them. */
+public final class Units {
+    private Units() {}
+
+    /** {@code 512 B}, {@code 1.5 KB}, {@code 722.0 MB}: powers of 1024, as in the JVM's own flags. */
+    public static String bytes(long bytes) {
+        double size = (double) bytes;
+        int unit = 0;
+        for (; Math.abs(size) >= 1023.95; unit++) {
+            size /= 1024;
+        }
+        return unit == 0 ? bytes + " B" : String.format(Locale.ROOT, "%.1f %cB", size, "KMGTPE".charAt(unit - 1));
+    }
+
+    /** {@code 1,234,567}. */
+    public static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    /** {@code 12.5%}; of nothing, {@code 0.0%}. */
+    public static String percent(long part, long whole) {
+        return String.format(Locale.ROOT, "%.1f%%", whole == 0 ? 0 : 100.0 * part / whole);
+    }
+}
