@@ -17,7 +17,7 @@ public final class Addresses {
     private final long heapStart;
     private final long heapBytes;
 
-    /** @throws VmTables.Mismatch if the tables do not give true addresses */
+    /** Throws {@link VmTables.Mismatch} if the tables do not give true addresses */
     public Addresses(VmTables tables) {
         Collector collector = Collector.running();
         boolean compressed = Raw.REFERENCE_BYTES == Integer.BYTES;

@@ -36,7 +36,7 @@ public final class MemoryBudget {
         return Math.min(Math.max(HEAP_FLOOR_BYTES, spare / 2), capBytes - nativeBytes) - heapBytes;
     }
 
-    /** @throws Refusal if it does not fit */
+    /** Charges {@code bytes}, or throws a {@link Refusal} if they do not fit. */
     public synchronized void takeNative(long bytes) {
         requireNative(bytes);
         nativeBytes += bytes;
@@ -54,7 +54,7 @@ public final class MemoryBudget {
         nativeBytes -= bytes;
     }
 
-    /** @throws Refusal if it does not fit */
+    /** Charges {@code bytes}, or throws a {@link Refusal} if they do not fit. */
     public synchronized void takeHeap(long bytes) {
         if (!tryTakeHeap(bytes)) {
             throw refusal(bytes, heapBytes, heapBytes + heapBytesLeft(), "in the heap");
@@ -99,6 +99,6 @@ public final class MemoryBudget {
     }
 
     private static String size(long bytes) {
-        return bytes < 10 << 20 ? (bytes + 1023) / 1024 + " KB" : ((bytes - 1 >> 20) + 1) + " MB";
+        return bytes < (10 << 20) ? (bytes + 1023) / 1024 + " KB" : (((bytes - 1) >> 20) + 1) + " MB";
     }
 }

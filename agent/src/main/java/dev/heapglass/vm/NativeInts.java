@@ -63,7 +63,7 @@ public final class NativeInts implements AutoCloseable {
     /** Where an element is. An aligned run of up to 65,536 elements is contiguous. */
     public long addressOf(int index) {
         Objects.checkIndex(index, size);
-        return chunks[index >>> chunkShift] + (long) (index & (1 << chunkShift) - 1) * Integer.BYTES;
+        return chunks[index >>> chunkShift] + (long) (index & ((1 << chunkShift) - 1)) * Integer.BYTES;
     }
 
     /**
@@ -94,7 +94,7 @@ public final class NativeInts implements AutoCloseable {
         }
         long bytes = (long) STEP * Integer.BYTES;
         budget.takeNative(bytes);
-        UNSAFE.setMemory(chunks[chunk] + (zeroed & (1 << chunkShift) - 1) * Integer.BYTES, bytes, (byte) 0);
+        UNSAFE.setMemory(chunks[chunk] + (zeroed & ((1 << chunkShift) - 1)) * Integer.BYTES, bytes, (byte) 0);
         zeroed += STEP;
     }
 

@@ -30,7 +30,7 @@ public final class VmTables {
         }
     }
 
-    /** @throws Mismatch if the tables cannot be found, or the JDK is newer than those whose structures are known */
+    /** Throws {@link Mismatch} if the tables cannot be found, or the JDK is newer than those whose structures are known */
     public VmTables() {
         if (Runtime.version().feature() > 25 || UNSAFE.addressSize() != Long.BYTES) {
             throw new Mismatch("the structures of only 64-bit HotSpot 17 to 25 are known");
