@@ -100,9 +100,13 @@ public final class Rewriting implements AutoCloseable {
         retransform(changed);
     }
 
+    /** Whether this is the agent's private loader. Unit tests, which have none, share the system loader with it. */
+    static boolean isOurs(@Nullable ClassLoader loader) {
+        return loader == OURS && loader != ClassLoader.getSystemClassLoader();
+    }
+
     private final class Transformer implements ClassFileTransformer {
         @Override
-        @SuppressWarnings("ReferenceEquality") // A loader is its identity.
         public byte @Nullable [] transform(
                 @Nullable Module module,
                 @Nullable ClassLoader loader,
@@ -110,8 +114,7 @@ public final class Rewriting implements AutoCloseable {
                 @Nullable Class<?> loaded,
                 @Nullable ProtectionDomain domain,
                 byte[] classFile) {
-            // Unit tests share the system loader with the agent.
-            if (name == null || (loader == OURS && loader != ClassLoader.getSystemClassLoader())) {
+            if (name == null || isOurs(loader)) {
                 return null;
             }
             try {

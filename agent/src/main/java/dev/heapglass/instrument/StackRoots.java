@@ -2,31 +2,51 @@ package dev.heapglass.instrument;
 
 import dev.heapglass.walk.Frames;
 import java.lang.instrument.Instrumentation;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** What threads hold in their frames. */
+/** What threads hold in their frames: virtual threads are read, and platform threads publish it as they block. */
 public final class StackRoots implements Frames, AutoCloseable {
-    private StackRoots() {}
+    private final @Nullable Publisher publisher;
+    private final @Nullable Rewriting rewriting;
 
-    /** With {@code publish}, rewrites the JDK's blocking calls so that platform threads publish their locals. */
+    private StackRoots(@Nullable Publisher publisher, @Nullable Rewriting rewriting) {
+        this.publisher = publisher;
+        this.rewriting = rewriting;
+    }
+
+    /**
+     * With {@code publish}, rewrites the JDK's blocking calls so that platform threads publish their locals. On a JDK
+     * where that cannot be done, it says so and goes on without.
+     */
     public static StackRoots start(Instrumentation instrumentation, boolean publish) {
-        return new StackRoots();
+        if (!publish) {
+            return new StackRoots(null, null);
+        }
+        BootHooks.define(instrumentation, "dev.heapglass.hook.Blocking$Listener", "dev.heapglass.hook.Blocking");
+        Publisher publisher;
+        try {
+            publisher = Publisher.start();
+        } catch (ClassNotFoundException | InternalError | LinkageError e) {
+            System.err.println("heapglass: threads cannot publish their locals on this JDK: " + e);
+            return new StackRoots(null, null);
+        }
+        BlockingCalls calls = new BlockingCalls();
+        Rewriting rewriting = Rewriting.start(instrumentation, calls);
+        rewriting.retransform(calls.loadedTargets(instrumentation));
+        return new StackRoots(publisher, rewriting);
     }
 
     @Override
     public Reading begin() {
-        return new Reading() {
-            @Override
-            public void awaitBusyThreads() {}
-
-            @Override
-            public void locals(Thread thread, Consumer<Object> local) {}
-
-            @Override
-            public void close() {}
-        };
+        return new FrameReading(publisher);
     }
 
+    /** Restores the bytecode. A call that is blocked now ends in its rewritten form, whose hooks then do nothing. */
     @Override
-    public void close() {}
+    public void close() {
+        if (publisher != null && rewriting != null) {
+            publisher.stop();
+            rewriting.close();
+        }
+    }
 }

@@ -1,16 +1,103 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.vm.HeapFigure;
+import dev.heapglass.walk.ThreadFrames.State;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** How much of the live heap a walk saw. */
-public record Coverage(long walkedBytes, long stackOnlyBytes) {
+/**
+ * How much of the live heap a walk saw.
+ *
+ * @param stackOnlyBytes the part of {@code walkedBytes} that only frames hold
+ * @param jvmBytes the best figure that the JVM has for its live bytes
+ * @param unaccountedBytes by how much that figure exceeds {@code walkedBytes}
+ * @param missing whether that is a real share of the heap, which a thread that we did not see may hold
+ * @param publishing whether platform threads publish their locals
+ * @param waitedMillis how long the walk waited for busy threads
+ * @param virtualThreadsRead the virtual threads whose frames are current; they are not listed
+ */
+public record Coverage(
+        long walkedBytes,
+        long stackOnlyBytes,
+        long jvmBytes,
+        HeapFigure.Source jvmSource,
+        long jvmAgeMillis,
+        long unaccountedBytes,
+        boolean missing,
+        boolean publishing,
+        long waitedMillis,
+        long virtualThreadsRead,
+        List<ThreadFrames> threads) {
+    private static final int NAMED_THREADS = 10;
+
     /** Compares what a walk reached, just now, with what the JVM knows. */
     static Coverage measure(long walkedBytes, long stackOnlyBytes, Frames.Reading frames) {
-        return new Coverage(walkedBytes, stackOnlyBytes);
+        return new CoverageMeter(true).measure(walkedBytes, stackOnlyBytes, 0, true, frames.seen());
     }
 
     /** A sentence for the top of a reply, if a real share of the heap is missing. */
     public Optional<String> warning() {
-        return Optional.empty();
+        if (!missing) {
+            return Optional.empty();
+        }
+        return Optional.of("about " + size(unaccountedBytes) + " is unaccounted for: " + comparison()
+                + ". Unless it was dropped since, it may be held by the frames of " + hidingThreads() + "."
+                + (publishing ? "" : " Use stacks=true to see more of them."));
+    }
+
+    /** The comparison with the JVM's figure, in words. */
+    public String verdict() {
+        String start =
+                Character.toUpperCase(comparison().charAt(0)) + comparison().substring(1) + ". ";
+        if (unaccountedBytes == 0) {
+            return start + "Nothing is unaccounted for.";
+        } else if (missing) {
+            return start + "About " + size(unaccountedBytes) + " is unaccounted for.";
+        } else if (!jvmSource.isLive()) {
+            return start + "Up to " + size(unaccountedBytes) + " is garbage or unseen.";
+        }
+        return start + "Up to " + size(unaccountedBytes)
+                + " was dropped since, is garbage that the GC left in place, or is unseen.";
+    }
+
+    private String comparison() {
+        String figure = size(jvmBytes);
+        String ago = " " + age() + " ago";
+        return "the walk reached " + size(walkedBytes) + ", and "
+                + switch (jvmSource) {
+                    case FULL_GC -> "a full GC" + ago + " left " + figure;
+                    case MARKING_CYCLE -> "a marking cycle" + ago + " found " + figure + " live";
+                    case GC_CYCLE -> "a GC cycle" + ago + " left " + figure;
+                    case YOUNG_GC -> "a young GC" + ago + " left " + figure + ", old garbage included";
+                    case HEAP_IN_USE -> figure + " is in use now (0 s ago), garbage included";
+                };
+    }
+
+    /** Unseen threads first: of a stale one, we know at least what it held earlier. */
+    private String hidingThreads() {
+        List<ThreadFrames> hiding = threads.stream()
+                .filter(ThreadFrames::mayHideData)
+                .sorted((a, b) -> b.frames().compareTo(a.frames()))
+                .toList();
+        return hiding.stream()
+                        .limit(NAMED_THREADS)
+                        .map(thread ->
+                                '"' + thread.name() + (thread.frames() == State.STALE ? "\" (stale)" : "\" (unseen)"))
+                        .collect(Collectors.joining(", "))
+                + (hiding.size() > NAMED_THREADS
+                        ? " or " + (hiding.size() - NAMED_THREADS) + " more threads that /roots lists"
+                        : "");
+    }
+
+    private String age() {
+        long seconds = jvmAgeMillis / 1000;
+        return seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
+    }
+
+    private static String size(long bytes) {
+        double megabytes = bytes / (1024.0 * 1024);
+        return String.format(Locale.ROOT, megabytes < 10 ? "%.1f MB" : "%.0f MB", megabytes);
     }
 }

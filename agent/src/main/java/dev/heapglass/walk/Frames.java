@@ -1,5 +1,6 @@
 package dev.heapglass.walk;
 
+import java.util.List;
 import java.util.function.Consumer;
 
 /** The source of what threads hold in their frames. */
@@ -15,7 +16,21 @@ public interface Frames {
         /** Hands over what the frames of {@code thread}, platform or virtual, hold. Called once per reached thread. */
         void locals(Thread thread, Consumer<Object> local);
 
+        /** How well the frames of the threads given to {@link #locals} were seen. Also works after {@link #close}. */
+        default Seen seen() {
+            return new Seen(false, 0, 0, List.of());
+        }
+
         @Override
         void close();
     }
+
+    /**
+     * How well a walk saw the threads.
+     *
+     * @param publishing whether platform threads publish their locals
+     * @param waitedMillis how long the walk waited for busy threads
+     * @param virtualThreadsRead the virtual threads whose frames are current; they are not listed
+     */
+    record Seen(boolean publishing, long waitedMillis, long virtualThreadsRead, List<ThreadFrames> threads) {}
 }

@@ -1,0 +1,130 @@
+package dev.heapglass.vm;
+
+import static dev.heapglass.vm.Raw.UNSAFE;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.util.OptionalLong;
+
+/**
+ * What G1's region descriptors say about live bytes. Every read stays inside a descriptor, which is never freed (see
+ * {@link G1Regions}). A GC during a pass can make a sum wrong, so callers check that none ran.
+ */
+final class G1Liveness {
+    private final G1Regions regions;
+    private final long table;
+    private final long regionBytes;
+    private final long descriptorBytes;
+    private final long bottomOffset;
+    private final long typeOffset;
+    private final int startsHumongousTag;
+
+    G1Liveness(VmTables tables) {
+        regions = new G1Regions(tables);
+        table = UNSAFE.getLong(tables.heap()
+                + tables.offset("G1CollectedHeap::_hrm")
+                + tables.offset(names("HeapRegionManager::_regions"))
+                + tables.offset("G1HeapRegionTable::_base"));
+        regionBytes = 1L << regions.regionShift();
+        descriptorBytes = tables.size(names("HeapRegion"));
+        bottomOffset = tables.offset(names("HeapRegion::_bottom"));
+        typeOffset = tables.offset(names("HeapRegion::_type"));
+        startsHumongousTag = tables.constant(names("HeapRegionType::StartsHumongousTag"));
+    }
+
+    private static String[] names(String name) {
+        return new String[] {name, "G1" + name};
+    }
+
+    private long descriptor(int region) {
+        return UNSAFE.getLong(table + (long) region * Long.BYTES);
+    }
+
+    /**
+     * The sum over old regions of what the last marking left there: {@code _prev_marked_bytes} on JDK 17, with marked
+     * humongous regions counted whole, and {@code _garbage_bytes} from 21. Empty if a value is not plausible.
+     */
+    OptionalLong markingSum(boolean countsLive) {
+        long sum = 0;
+        for (int region = 0; region < regions.regionCount(); region++) {
+            Generations.Space space = regions.spaceOfRegion(region);
+            if (space != Generations.Space.OLD && space != Generations.Space.HUMONGOUS) {
+                continue;
+            }
+            long bytes = afterMarkingPointers(descriptor(region));
+            if (bytes < 0 || bytes > regionBytes) {
+                return OptionalLong.empty();
+            }
+            if (space == Generations.Space.OLD) {
+                sum += bytes;
+            } else if (countsLive && bytes > 0) {
+                sum += regionBytes;
+            }
+        }
+        return OptionalLong.of(sum);
+    }
+
+    /**
+     * The tables do not list the field. In JDK 17 to 25 it follows the only pointers after {@code _type} that point into
+     * the region itself: the tops at mark start, or {@code _parsable_bottom}.
+     */
+    private long afterMarkingPointers(long descriptor) {
+        long bottom = UNSAFE.getLong(descriptor + bottomOffset);
+        boolean afterPointer = false;
+        for (long offset = (typeOffset + Long.BYTES) & -Long.BYTES; offset < descriptorBytes; offset += Long.BYTES) {
+            long word = UNSAFE.getLong(descriptor + offset);
+            if (word >= bottom && word <= bottom + regionBytes) {
+                afterPointer = true;
+            } else if (afterPointer) {
+                return word;
+            }
+        }
+        return -1;
+    }
+
+    /**
+     * The space behind the ends of humongous objects. It needs the lengths of arrays that we have no
+     * reference to, and a GC may unmap their regions at any moment. So they are read through the kernel, which answers
+     * with an error where a plain read would crash. Empty except on Linux.
+     */
+    OptionalLong humongousSlackBytes() {
+        int lengthOffset =
+                VmFlags.isOn("UseCompactObjectHeaders") ? 8 : VmFlags.isOn("UseCompressedClassPointers") ? 12 : 16;
+        try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "r")) {
+            long slack = 0;
+            for (int region = 0; region < regions.regionCount(); region++) {
+                if (startsHumongous(region)) {
+                    memory.seek(UNSAFE.getLong(descriptor(region) + bottomOffset) + lengthOffset);
+                    int length = memory.readInt();
+                    slack += slack(UNSAFE.isBigEndian() ? length : Integer.reverseBytes(length), spaceFrom(region));
+                }
+            }
+            return OptionalLong.of(slack);
+        } catch (IOException e) {
+            return OptionalLong.empty();
+        }
+    }
+
+    private boolean startsHumongous(int region) {
+        long descriptor = descriptor(region);
+        return descriptor != 0 && UNSAFE.getInt(descriptor + typeOffset) == startsHumongousTag;
+    }
+
+    private long spaceFrom(int first) {
+        int end = first + 1;
+        while (regions.spaceOfRegion(end) == Generations.Space.HUMONGOUS && !startsHumongous(end)) {
+            end++;
+        }
+        return (end - first) * regionBytes;
+    }
+
+    /** A humongous object fills over half of its space, so only one width of element fits. */
+    private static long slack(long length, long space) {
+        for (int width = Long.BYTES; width > 0 && length > 0; width /= 2) {
+            if (length * width < space) {
+                return Math.min(space - length * width, space / 2);
+            }
+        }
+        return 0;
+    }
+}

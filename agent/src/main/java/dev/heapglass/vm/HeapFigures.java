@@ -1,0 +1,192 @@
+package dev.heapglass.vm;
+
+import com.sun.management.GarbageCollectorMXBean;
+import com.sun.management.GcInfo;
+import dev.heapglass.vm.HeapFigure.Source;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the best figure that the JVM has for its live bytes. It never causes a collection. */
+public final class HeapFigures {
+    private static final List<String> FULL = List.of("MarkSweepCompact", "PS MarkSweep", "G1 Old Generation");
+    private static final List<String> CYCLES = List.of("ZGC Cycles", "ZGC Major Cycles", "Shenandoah Cycles");
+    private static final List<String> YOUNG = List.of("Copy", "PS Scavenge", "G1 Young Generation", "ZGC Minor Cycles");
+    private static final List<String> OLD_POOLS = List.of("Tenured Gen", "PS Old Gen", "G1 Old Gen");
+
+    private final @Nullable G1Liveness g1;
+    private final long jvmStartMillis = ManagementFactory.getRuntimeMXBean().getStartTime();
+    private final Map<String, GarbageCollectorMXBean> collectors = new HashMap<>();
+    private final Map<String, MemoryPoolMXBean> pools = new HashMap<>();
+
+    /** @param portable read nothing from libjvm; G1's marking then gives no figure */
+    public HeapFigures(boolean portable) {
+        g1 = portable || Collector.running() != Collector.G1 ? null : g1Liveness();
+        ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class)
+                .forEach(collector -> collectors.put(collector.getName(), collector));
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .forEach(pool -> pools.put(pool.getName(), pool));
+    }
+
+    private static @Nullable G1Liveness g1Liveness() {
+        try {
+            return new G1Liveness(new VmTables());
+        } catch (VmTables.Mismatch e) {
+            return null;
+        }
+    }
+
+    /** The latest figure for live bytes, or else the latest upper bound. */
+    public HeapFigure best() {
+        GcInfo young = last(YOUNG);
+        HeapFigure live = later(afterFullGc(young), later(afterCycle(young), afterMarking(young)));
+        HeapFigure bound = new HeapFigure(Source.HEAP_IN_USE, usedNow(), 0, System.currentTimeMillis(), false);
+        if (young != null && (live == null || end(young) > live.epochMillis()) && usedAfter(young) < bound.bytes()) {
+            bound = new HeapFigure(Source.YOUNG_GC, usedAfter(young), 0, end(young), false);
+        }
+        // The heap has shrunk below the figure since, so that much was dropped.
+        return live == null
+                ? bound
+                : new HeapFigure(
+                        live.source(),
+                        Math.min(live.bytes(), bound.bytes()),
+                        live.marginBytes(),
+                        live.epochMillis(),
+                        live.collectedSince());
+    }
+
+    private static @Nullable HeapFigure later(@Nullable HeapFigure a, @Nullable HeapFigure b) {
+        return a == null || (b != null && b.epochMillis() > a.epochMillis()) ? b : a;
+    }
+
+    /**
+     * How much of a figure is the unused end of regions that one large array has to itself; empty if that is unknown.
+     * It may read a little of every such array.
+     */
+    public OptionalLong largeArraySlackBytes() {
+        return switch (Collector.running()) {
+            case SERIAL, PARALLEL, EPSILON -> OptionalLong.of(0);
+            default -> g1 == null ? OptionalLong.empty() : g1.humongousSlackBytes();
+        };
+    }
+
+    private @Nullable HeapFigure afterFullGc(@Nullable GcInfo young) {
+        GcInfo full = last(FULL);
+        return full == null
+                ? null
+                : new HeapFigure(Source.FULL_GC, usedAfter(full), deadWood(full), end(full), isAfter(young, end(full)));
+    }
+
+    /** Rather than move what lies behind it, a full GC leaves some garbage in place. */
+    private static long deadWood(GcInfo full) {
+        MemoryUsage old = OLD_POOLS.stream()
+                .map(full.getMemoryUsageAfterGc()::get)
+                .filter(usage -> usage != null)
+                .findFirst()
+                .orElseThrow();
+        long percent = VmFlags.number("MarkSweepDeadRatio", 5);
+        if (Collector.running() == Collector.PARALLEL && Runtime.version().feature() < 23) {
+            // PSParallelCompact::dead_wood_limiter adds a bell curve over the density, which stays under a tenth.
+            percent += 10;
+        }
+        // G1 applies the ratio to each region that it skips, the others to the whole space.
+        return (Collector.running() == Collector.G1 ? old.getUsed() : old.getCommitted()) * percent / 100;
+    }
+
+    private @Nullable HeapFigure afterCycle(@Nullable GcInfo young) {
+        GcInfo cycle = last(CYCLES);
+        if (cycle == null) {
+            return null;
+        }
+        long used = usedAfter(cycle);
+        boolean collectedSince = isAfter(young, end(cycle));
+        // What the host allocated while the cycle ran survives it. The rate since then stands in for the rate then.
+        long sinceMillis = Math.max(1, System.currentTimeMillis() - end(cycle));
+        long allocated = 2 * Math.max(0, usedNow() - used) * (cycle.getDuration() + 1) / sinceMillis;
+        MemoryUsage youngAfter = cycle.getMemoryUsageAfterGc().get("ZGC Young Generation");
+        if (youngAfter != null) {
+            allocated = collectedSince ? youngAfter.getUsed() : Math.min(allocated, youngAfter.getUsed());
+        } else if (Collector.running() == Collector.SHENANDOAH && pools.size() > 1) {
+            // In its generational mode a cycle may leave the old generation alone, and does not say so.
+            return new HeapFigure(Source.YOUNG_GC, used, 0, end(cycle), false);
+        }
+        // Both leave a region alone that is up to a quarter garbage.
+        return new HeapFigure(Source.GC_CYCLE, used, used / 4 + allocated, end(cycle), collectedSince);
+    }
+
+    private @Nullable HeapFigure afterMarking(@Nullable GcInfo young) {
+        OptionalLong ended = g1 == null ? OptionalLong.empty() : markingEnd();
+        MemoryPoolMXBean old = pools.get("G1 Old Gen");
+        if (g1 == null || ended.isEmpty() || young == null || old == null) {
+            return null;
+        }
+        boolean countsLive = Runtime.version().feature() < 20;
+        long collections = Collector.events();
+        OptionalLong sum = g1.markingSum(countsLive);
+        // As the last pause that freed old regions left it: a pause of the marking, or a mixed collection.
+        long oldUsed =
+                Math.min(old.getCollectionUsage().getUsed(), old.getUsage().getUsed());
+        if (sum.isEmpty() || collections != Collector.events()) {
+            return null;
+        }
+        long marked = countsLive ? sum.getAsLong() : Math.max(0, oldUsed - sum.getAsLong());
+        boolean collectedSince = isAfter(young, ended.getAsLong());
+        // Marking takes survivors as live, and from JDK 20 we cannot tell what was promoted meanwhile from what it
+        // marked.
+        MemoryUsage survivors = young.getMemoryUsageAfterGc().get("G1 Survivor Space");
+        long assumed = collectedSince || survivors == null ? 0 : survivors.getUsed();
+        long promoted = countsLive ? 0 : collectedSince ? marked / 2 : marked / 4;
+        return new HeapFigure(
+                Source.MARKING_CYCLE, marked + assumed, assumed + promoted, ended.getAsLong(), collectedSince);
+    }
+
+    /** When the last Remark or Cleanup pause ended. JDK 17 has no bean for them. */
+    private OptionalLong markingEnd() {
+        if (collectors.containsKey("G1 Concurrent GC")) {
+            GcInfo pause = last(List.of("G1 Concurrent GC"));
+            return pause == null ? OptionalLong.empty() : OptionalLong.of(end(pause));
+        }
+        long ticks = PerfCounters.number("sun.gc.collector.2.lastExitTime").orElse(0);
+        if (ticks == 0) {
+            return OptionalLong.empty();
+        }
+        long ticksPerMilli = PerfCounters.number("sun.os.hrt.frequency").orElseThrow() / 1000;
+        return OptionalLong.of(PerfCounters.number("sun.rt.createVmBeginTime").orElseThrow() + ticks / ticksPerMilli);
+    }
+
+    private @Nullable GcInfo last(List<String> names) {
+        for (String name : names) {
+            GarbageCollectorMXBean collector = collectors.get(name);
+            if (collector != null && collector.getCollectionCount() > 0) {
+                return collector.getLastGcInfo();
+            }
+        }
+        return null;
+    }
+
+    private boolean isAfter(@Nullable GcInfo collection, long epochMillis) {
+        return collection != null && jvmStartMillis + collection.getStartTime() > epochMillis;
+    }
+
+    private long end(GcInfo collection) {
+        return jvmStartMillis + collection.getEndTime();
+    }
+
+    private long usedAfter(GcInfo collection) {
+        return collection.getMemoryUsageAfterGc().entrySet().stream()
+                .filter(pool -> pools.containsKey(pool.getKey()))
+                .mapToLong(pool -> pool.getValue().getUsed())
+                .sum();
+    }
+
+    private static long usedNow() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+}
