@@ -16,7 +16,7 @@ public final class Raw {
     private Raw() {}
 
     /** Reads a reference with the collector's barriers. Not for a {@code Reference}'s referent. */
-    public static @Nullable Object reference(Object holder, long offset) {
+    public static @Nullable Object reference(@Nullable Object holder, long offset) {
         return UNSAFE.getReference(holder, offset);
     }
 

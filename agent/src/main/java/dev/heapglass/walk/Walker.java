@@ -1,26 +1,197 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.refs.FullGc;
+import dev.heapglass.refs.ReferenceProcessing;
+import dev.heapglass.vm.Addresses;
+import dev.heapglass.vm.AgentThread;
+import dev.heapglass.vm.HeapChanged;
 import dev.heapglass.vm.MemoryBudget;
+import dev.heapglass.vm.Refusal;
+import dev.heapglass.vm.Route;
 import java.lang.instrument.Instrumentation;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Walks the live heap. */
+/** Walks the live heap while the host runs, making as many attempts as {@link Retries} allows. One walk at a time. */
 public final class Walker {
+    private final Instrumentation instrumentation;
+    private final Options options;
+    private final Frames frames;
+    private final Consumer<Walk<?>> listener;
+    private final Route route;
+
     /** See the options of the same names. */
     public record Options(int threads, OptionalLong maxMemoryBytes, boolean portable) {}
 
-    public Walker(Instrumentation instrumentation, Options options, Frames frames, Consumer<Walk<?>> listener) {}
+    public Walker(Instrumentation instrumentation, Options options, Frames frames, Consumer<Walk<?>> listener) {
+        this.instrumentation = instrumentation;
+        this.options = options;
+        this.frames = frames;
+        this.listener = listener;
+        this.route = Route.choose(instrumentation, options.portable());
+    }
 
-    /** Walks on the calling thread and its helpers. */
+    /**
+     * Walks on the calling thread and its helpers. A walk that cannot finish returns what it has, as incomplete.
+     *
+     * @throws Refusal if there is no memory even to start
+     */
     public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress) {
-        return walk(consumers, progress, new MemoryBudget(OptionalLong.empty()));
+        return walk(consumers, progress, new MemoryBudget(options.maxMemoryBytes()));
     }
 
     /** As above, for a consumer that draws on the same budget. */
-    @SuppressWarnings("DoNotCallSuggester")
     public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress, MemoryBudget budget) {
-        throw new UnsupportedOperationException("no traversal yet");
+        Walk<C> walk = new Run<>(consumers, progress, budget).untilDone();
+        listener.accept(walk);
+        return walk;
+    }
+
+    /** What an attempt left. {@code failure} is null if it finished. */
+    private record Outcome<C>(
+            C consumer,
+            boolean hasGraph,
+            List<ClassTotal> classes,
+            String marks,
+            Coverage coverage,
+            List<String> doubts,
+            @Nullable RuntimeException failure) {}
+
+    private final class Run<C extends WalkConsumer> {
+        private final Supplier<C> consumers;
+        private final Progress progress;
+        private final MemoryBudget budget;
+        private final Retries retries = new Retries(route.addresses() != null);
+        private final Instant started = Instant.now();
+        private final long startNanos = System.nanoTime();
+        private long cpuNanos = -AgentThread.cpuNanos();
+
+        Run(Supplier<C> consumers, Progress progress, MemoryBudget budget) {
+            this.consumers = consumers;
+            this.progress = progress;
+            this.budget = budget;
+        }
+
+        /** Returns the attempt that got furthest; but a graph is too large to keep while the next is built. */
+        Walk<C> untilDone() {
+            Outcome<C> best = null;
+            try {
+                while (true) {
+                    Outcome<C> last = attempt();
+                    best = best == null ? last : better(best, last);
+                    if (last.failure == null || !retries.goOn(last.failure instanceof Refusal)) {
+                        return finish(best);
+                    }
+                    if (best.hasGraph) {
+                        best.consumer.discard();
+                        best = null;
+                    }
+                }
+            } catch (RuntimeException | Error e) {
+                if (best != null) {
+                    best.consumer.discard();
+                }
+                throw e;
+            }
+        }
+
+        private Outcome<C> better(Outcome<C> earlier, Outcome<C> last) {
+            boolean lastWins = last.failure == null || bytes(last.classes) >= bytes(earlier.classes);
+            (lastWins ? earlier : last).consumer.discard();
+            return lastWins ? last : earlier;
+        }
+
+        private Outcome<C> attempt() {
+            retries.start();
+            progress.report("walking", 0, 0);
+            C consumer = consumers.get();
+            try (Frames.Reading reading = frames.begin()) {
+                Attempt attempt = newAttempt(consumer, reading);
+                RuntimeException failure = null;
+                try (attempt) {
+                    attempt.run();
+                } catch (HeapChanged | Refusal e) {
+                    failure = e;
+                }
+                cpuNanos += attempt.crew.helperCpuNanos();
+                List<ClassTotal> classes = attempt.liveClasses();
+                Coverage coverage = Coverage.measure(bytes(classes), attempt.stackOnlyBytes(), reading);
+                return new Outcome<>(
+                        consumer,
+                        attempt.sink != null,
+                        classes,
+                        attempt.marks.name(),
+                        coverage,
+                        attempt.doubts(),
+                        failure);
+            } catch (RuntimeException | Error e) {
+                consumer.discard();
+                throw e;
+            } finally {
+                budget.giveAllHeap();
+            }
+        }
+
+        private Attempt newAttempt(C consumer, Frames.Reading reading) {
+            GraphSink sink = consumer.graph();
+            ReferenceProcessing references =
+                    Objects.requireNonNullElseGet(consumer.references(), () -> FullGc.onThisJvm(options.portable()));
+            LoadedClasses classes = new LoadedClasses(instrumentation.getAllLoadedClasses(), route.shapes());
+            Attempt.Setup setup = new Attempt.Setup(
+                    route.shapes(), classes, reading, references, sink, options.threads(), retries.restartsOnResize());
+            return new Attempt(
+                    setup, (crew, room) -> newMarks(sink != null, crew, room), new HeapRoom(budget), progress);
+        }
+
+        private Marks newMarks(boolean numbered, Crew crew, HeapRoom room) {
+            Addresses addresses = route.addresses();
+            if (addresses == null || !retries.usesAddresses()) {
+                return new IdentityMarks(room);
+            }
+            long handleBytes = retries.youngHandleBytes(room.usedAtStart());
+            return new AddressMarks(addresses, route.generations(), numbered, handleBytes, crew, room);
+        }
+
+        private Walk<C> finish(Outcome<C> outcome) {
+            if (outcome.classes.isEmpty() && outcome.failure instanceof Refusal refusal) {
+                throw new Refusal(refusal.kind(), "there is no memory for a histogram at all: " + refusal.getMessage());
+            }
+            List<String> warnings = new ArrayList<>(outcome.doubts);
+            if (outcome.failure != null) {
+                warnings.add(
+                        0, "The walk was cut short, so the totals are too low: " + outcome.failure.getMessage() + ".");
+            }
+            boolean complete = warnings.isEmpty();
+            if (outcome.failure == null) {
+                outcome.coverage.warning().ifPresent(warnings::add);
+            }
+            WalkSummary summary = new WalkSummary(
+                    complete,
+                    started,
+                    (System.nanoTime() - startNanos) / 1_000_000,
+                    (cpuNanos + AgentThread.cpuNanos()) / 1_000_000,
+                    outcome.classes.stream().mapToLong(ClassTotal::instances).sum(),
+                    bytes(outcome.classes),
+                    route.name(),
+                    outcome.marks,
+                    options.threads(),
+                    retries.attempts(),
+                    budget.peakHeapBytes(),
+                    budget.peakNativeBytes(),
+                    outcome.coverage,
+                    List.copyOf(warnings),
+                    route.notes());
+            return new Walk<>(outcome.consumer, outcome.classes, summary);
+        }
+    }
+
+    private static long bytes(List<ClassTotal> classes) {
+        return classes.stream().mapToLong(ClassTotal::bytes).sum();
     }
 }

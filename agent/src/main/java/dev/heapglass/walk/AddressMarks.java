@@ -1,0 +1,239 @@
+package dev.heapglass.walk;
+
+import dev.heapglass.vm.Addresses;
+import dev.heapglass.vm.Collector;
+import dev.heapglass.vm.Generations;
+import dev.heapglass.vm.HeapChanged;
+import dev.heapglass.vm.Raw;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks by address, off the heap, set without touching the object.
+ *
+ * <p>The marks are true for one epoch, a value of the collection counter. A batch reads its addresses and then checks the
+ * counter, so it is of one epoch even if a GC runs while it is being marked. The first thread to see a new count waits for
+ * the others and repairs the marks: old granules are left as they are, and young objects, which were also recorded by
+ * handle, are marked again where they are now. If old objects have moved, the attempt is over.
+ *
+ * <p>ZGC and Shenandoah fix an object's address from one pause to the next, so there any pause ends the attempt.
+ */
+final class AddressMarks implements Marks {
+    private static final int REPAIR_TRIES = 20;
+    private static final String MOVED = "collections kept moving the objects that it had marked";
+
+    private final Addresses addresses;
+    private final boolean repairable;
+    private final boolean numbered;
+    private final Crew crew;
+    private final HeapRoom room;
+    private final long handleBytesPerThread;
+    private final List<AddressCursor> cursors = new CopyOnWriteArrayList<>();
+    private final long eventsAtStart = Collector.events();
+    private final long fullCollectionsAtStart = Collector.fullCollections();
+    private final MarkPages pages;
+
+    /** Written only while every other thread rests. */
+    private int epoch;
+
+    private int lastId;
+
+    /** @param handleBytes the heap to spend on young objects; past it they are still marked, but a GC ends the attempt */
+    AddressMarks(
+            Addresses addresses,
+            @Nullable Generations generations,
+            boolean numbered,
+            long handleBytes,
+            Crew crew,
+            HeapRoom room) {
+        this.addresses = addresses;
+        this.repairable = generations != null;
+        this.numbered = numbered;
+        this.handleBytesPerThread = handleBytes / crew.size();
+        this.crew = crew;
+        this.room = room;
+        this.epoch = addresses.collections();
+        this.pages = new MarkPages(addresses, generations, numbered, room);
+    }
+
+    @Override
+    public String name() {
+        return "address";
+    }
+
+    @Override
+    public Cursor newCursor() {
+        AddressCursor cursor = new AddressCursor();
+        cursors.add(cursor);
+        return cursor;
+    }
+
+    @Override
+    public void verify() {
+        if (!repairable && Collector.events() != eventsAtStart) {
+            throw new HeapChanged(MOVED);
+        }
+    }
+
+    @Override
+    public void close() {
+        cursors.forEach(cursor -> cursor.young.close());
+        pages.close();
+    }
+
+    private boolean isStale() {
+        // Keeps the reads of addresses ahead of the read of the counter.
+        VarHandle.acquireFence();
+        return addresses.collections() != epoch;
+    }
+
+    /** Runs while every other thread rests. */
+    private void repair() {
+        room.check();
+        List<RecordedObjects> before = new ArrayList<>();
+        try {
+            for (AddressCursor cursor : cursors) {
+                before.add(cursor.young);
+                cursor.young = new RecordedObjects(room, numbered);
+            }
+            for (int tries = 0; tries < REPAIR_TRIES && repairable; tries++) {
+                epoch = addresses.collections();
+                if (Collector.fullCollections() != fullCollectionsAtStart
+                        || before.stream().anyMatch(RecordedObjects::hasGaps)
+                        || !pages.witnessesStayed()) {
+                    break;
+                }
+                pages.dropYoungPages();
+                if (markAgain(before)) {
+                    return;
+                }
+            }
+            throw new HeapChanged(MOVED);
+        } finally {
+            before.forEach(RecordedObjects::close);
+        }
+    }
+
+    /** False if another collection came between. Objects that were promoted need no handle any more. */
+    private boolean markAgain(List<RecordedObjects> recorded) {
+        Edges batch = new Edges();
+        AddressCursor scratch = new AddressCursor();
+        for (int i = 0; i < recorded.size(); i++) {
+            AddressCursor owner = cursors.get(i);
+            owner.young.close();
+            owner.young = new RecordedObjects(room, numbered);
+            for (int done = 0; recorded.get(i).copyTo(batch, done); done += batch.count) {
+                if (!scratch.tryLocate(batch)) {
+                    return false;
+                }
+                for (int k = 0; k < batch.count; k++) {
+                    long cell = scratch.cells[k];
+                    Raw.putInt(cell, numbered ? batch.to[k] : Raw.getInt(cell) | scratch.bits[k]);
+                    if (scratch.zones[k] != MarkPages.OLD) {
+                        owner.record(batch.target(k), batch.to[k]);
+                    }
+                }
+            }
+        }
+        return !isStale();
+    }
+
+    private final class AddressCursor implements Cursor {
+        /** First the targets' addresses, then the native addresses of their cells, which lie inside pages. */
+        final long[] cells = new long[Edges.CAPACITY];
+
+        final int[] bits = new int[Edges.CAPACITY];
+        final byte[] zones = new byte[Edges.CAPACITY];
+        final boolean atomic = crew.size() > 1;
+        RecordedObjects young = new RecordedObjects(room, numbered);
+
+        @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
+        int touched;
+
+        @Override
+        public void locate(Edges edges) {
+            while (!tryLocate(edges)) {
+                crew.alone(AddressMarks.this::isStale, AddressMarks.this::repair);
+            }
+        }
+
+        boolean tryLocate(Edges edges) {
+            int count = edges.count;
+            for (int i = 0; i < count; i++) {
+                cells[i] = addresses.at(edges.untypedTargets, i);
+            }
+            if (isStale()) {
+                return false;
+            }
+            int sum = 0;
+            for (int i = 0; i < count; i++) {
+                int entry = pages.entry(cells[i], edges.target(i));
+                int cell = MarkPages.cell(cells[i]);
+                cells[i] = pages.page(entry) + (long) (numbered ? cell : cell >>> 5) * Integer.BYTES;
+                bits[i] = 1 << cell;
+                zones[i] = (byte) (entry & MarkPages.ZONE_MASK);
+                sum += Raw.getInt(cells[i]);
+            }
+            touched = sum;
+            return true;
+        }
+
+        @Override
+        public void claim(Edges edges) {
+            for (int i = 0; i < edges.count; i++) {
+                if (!(numbered ? claimId(edges, i) : claimBit(i))) {
+                    edges.verdicts[i] = Edges.SEEN;
+                } else if (zones[i] == MarkPages.OLD) {
+                    edges.verdicts[i] = Edges.FRESH;
+                } else {
+                    edges.verdicts[i] = zones[i] == MarkPages.NEWBORN ? Edges.NEWBORN : Edges.FRESH;
+                    record(edges.target(i), edges.to[i]);
+                }
+            }
+        }
+
+        @Override
+        public int peek(Edges edges) {
+            return Raw.getInt(cells[0]) & (numbered ? -1 : bits[0]);
+        }
+
+        @Override
+        public Predicate<Edges> markedSoFar() {
+            int last = lastId;
+            if (numbered) {
+                return edges -> peek(edges) > 0 && peek(edges) <= last;
+            }
+            pages.saveBits();
+            return edges -> pages.savedBit(addresses.at(edges.untypedTargets, 0), edges.target(0));
+        }
+
+        private boolean claimBit(int i) {
+            int word = Raw.getInt(cells[i]);
+            if ((word & bits[i]) != 0) {
+                return false;
+            } else if (atomic) {
+                return (Raw.getAndOrInt(cells[i], bits[i]) & bits[i]) == 0;
+            }
+            Raw.putInt(cells[i], word | bits[i]);
+            return true;
+        }
+
+        private boolean claimId(Edges edges, int i) {
+            edges.to[i] = Raw.getInt(cells[i]);
+            if (edges.to[i] != 0) {
+                return false;
+            }
+            edges.to[i] = ++lastId;
+            Raw.putInt(cells[i], lastId);
+            return true;
+        }
+
+        void record(Object object, int id) {
+            young.addIfRoom(object, id, handleBytesPerThread);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+package dev.heapglass.walk;
+
+import dev.heapglass.refs.Hold;
+import dev.heapglass.refs.Marking;
+import dev.heapglass.refs.ReferenceProcessing;
+import dev.heapglass.vm.HeapChanged;
+import dev.heapglass.vm.Shapes;
+import dev.heapglass.vm.VmRoots;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at a walk: the state that its threads share, and the order of its phases. Roots come first, then what only
+ * frames hold, then references as {@link ReferenceProcessing} decides. Unless they say otherwise, methods are the leader's.
+ */
+final class Attempt implements Marking, Unwalked, AutoCloseable {
+    /** What an attempt is given. {@code restartOnResize} is false once starting again has not helped. */
+    record Setup(
+            Shapes shapes,
+            LoadedClasses classes,
+            Frames.Reading frames,
+            ReferenceProcessing references,
+            @Nullable GraphSink sink,
+            int threads,
+            boolean restartOnResize) {}
+
+    final Shapes shapes;
+    final LoadedClasses classes;
+    final @Nullable GraphSink sink;
+    final ClassPlans plans;
+    final Crew crew;
+    final Marks marks;
+    final ResizingMaps maps;
+    final DrainingQueues queues;
+
+    private final Frames.Reading frames;
+    private final ReferenceProcessing references;
+    private final HeapRoom room;
+    private final Progress progress;
+    private final List<ReferenceProcessing.Discoverer> spareDiscoverers = new ArrayList<>();
+    private final List<Tracer> tracers = new CopyOnWriteArrayList<>();
+    private final Tracer leader;
+    private final Set<String> doubts = new ConcurrentSkipListSet<>();
+    private final AtomicLong reportedBytes = new AtomicLong();
+    /** Guarded by itself. */
+    private final RecordedObjects threads;
+    /** Each with the id of its reference. */
+    private RecordedObjects referents;
+
+    private int threadsRead;
+    private long stackOnlyBytes;
+    private @Nullable List<ClassTotal> liveClasses;
+
+    Attempt(Setup setup, BiFunction<Crew, HeapRoom, Marks> newMarks, HeapRoom room, Progress progress) {
+        this.shapes = setup.shapes();
+        this.classes = setup.classes();
+        this.frames = setup.frames();
+        this.references = setup.references();
+        this.sink = setup.sink();
+        this.room = room;
+        this.progress = progress;
+        plans = new ClassPlans(shapes, sink != null);
+        crew = new Crew(setup.threads(), room, () -> newTracer().drain(false));
+        maps = new ResizingMaps(setup.restartOnResize(), this::doubt);
+        queues = new DrainingQueues(room, sink != null);
+        threads = new RecordedObjects(room, sink != null);
+        referents = new RecordedObjects(room, sink != null);
+        for (int i = 0; i < setup.threads(); i++) {
+            spareDiscoverers.add(references.newDiscoverer(room::reserve));
+        }
+        marks = newMarks.apply(crew, room);
+        leader = newTracer();
+    }
+
+    /** Throws {@code HeapChanged}, or a {@code Refusal} for want of memory, if it cannot finish. */
+    void run() {
+        hold(Hold.STRONG);
+        classes.roots().forEach(type -> leader.follow(0, Link.ROOT_CLASS.label(), type));
+        for (Thread thread : VmRoots.threads()) {
+            leader.follow(0, Link.ROOT_THREAD.label(), thread);
+        }
+        VmRoots.globals().forEach(global -> leader.follow(0, Link.ROOT_VM.label(), global));
+        traceFields();
+        frames.awaitBusyThreads();
+        stackOnlyBytes = drain(Hold.STACK).bytes();
+        references.process(this);
+        liveClasses = totals();
+        references.measureDead(this);
+        marks.verify();
+    }
+
+    /** The live classes, or those counted so far. Once closed. */
+    List<ClassTotal> liveClasses() {
+        return liveClasses != null ? liveClasses : totals();
+    }
+
+    long stackOnlyBytes() {
+        return stackOnlyBytes;
+    }
+
+    /** Why the totals of a finished attempt may still be off. */
+    List<String> doubts() {
+        return List.copyOf(doubts);
+    }
+
+    @Override
+    public boolean isMarked(Object object) {
+        return leader.peek(object) != 0;
+    }
+
+    @Override
+    public Predicate<Object> markedSoFar() {
+        return leader.markedSoFar();
+    }
+
+    @Override
+    public void keepAlive(Reference<?> reference, Object referent) {
+        referents.add(referent, sink == null ? 0 : leader.peek(reference));
+    }
+
+    @Override
+    public Traced drain(Hold hold) {
+        Traced before = traced();
+        hold(hold);
+        try (RecordedObjects kept = referents) {
+            referents = new RecordedObjects(room, sink != null);
+            for (int i = 0; i < kept.size(); i++) {
+                leader.follow(kept.id(i), Link.REFERENT.label(), kept.object(i));
+                drainNowAndThen(i);
+            }
+        }
+        do {
+            followFrames();
+            traceFields();
+        } while (threadsRead < threads.size());
+        Traced after = traced();
+        return new Traced(after.objects() - before.objects(), after.bytes() - before.bytes());
+    }
+
+    /** Any thread. */
+    ReferenceProcessing.Discoverer newDiscoverer() {
+        synchronized (spareDiscoverers) {
+            return spareDiscoverers.remove(spareDiscoverers.size() - 1);
+        }
+    }
+
+    /** Any thread. */
+    void reachedThread(Object thread, int id) {
+        synchronized (threads) {
+            threads.add(thread, id);
+        }
+    }
+
+    /** Any thread. */
+    void doubt(String sentence) {
+        doubts.add(sentence);
+    }
+
+    /** Any thread, every millisecond or so: throws if the attempt must end. Returns the count of GC events. */
+    long checkpoint(long moreBytes) {
+        long bytes = reportedBytes.addAndGet(moreBytes);
+        crew.throwIfStopped();
+        progress.report("walking", bytes, Math.max(bytes, room.usedAtStart()));
+        marks.verify();
+        if (bytes > 2 * room.usedAtStart() && bytes > 2 * HeapRoom.usedBytes()) {
+            throw new HeapChanged("the host replaced objects faster than they could be counted");
+        }
+        return room.check();
+    }
+
+    @Override
+    public void close() {
+        crew.close();
+        tracers.forEach(Tracer::release);
+        marks.close();
+        queues.close();
+        threads.close();
+        referents.close();
+    }
+
+    private Tracer newTracer() {
+        Tracer tracer = new Tracer(this);
+        tracers.add(tracer);
+        return tracer;
+    }
+
+    private void hold(Hold hold) {
+        if (sink != null) {
+            sink.hold(hold);
+        }
+    }
+
+    private void traceFields() {
+        leader.drain(true);
+        for (int i = 0; i < DrainingQueues.RETURNS && queues.returnToHeads(leader::follow); i++) {
+            leader.drain(true);
+        }
+        maps.drained();
+    }
+
+    private void followFrames() {
+        while (true) {
+            Thread thread;
+            int id;
+            synchronized (threads) {
+                if (threadsRead == threads.size()) {
+                    return;
+                }
+                thread = (Thread) threads.object(threadsRead);
+                id = threads.id(threadsRead);
+            }
+            frames.locals(thread, local -> leader.follow(id, Link.LOCAL.label(), local));
+            drainNowAndThen(threadsRead++);
+            progress.checkCancelled();
+        }
+    }
+
+    /** Keeps a long list of roots from piling up on the stack. */
+    private void drainNowAndThen(int index) {
+        if (index % 256 == 255) {
+            leader.drainOwn();
+        }
+    }
+
+    private Stream<Tallies.Tally> tallies() {
+        return tracers.stream().flatMap(Tracer::tallies).filter(tally -> tally.instances > 0);
+    }
+
+    private Traced traced() {
+        return new Traced(
+                tallies().mapToLong(tally -> tally.instances).sum(),
+                tallies().mapToLong(tally -> tally.bytes).sum());
+    }
+
+    private List<ClassTotal> totals() {
+        Map<Integer, ClassTotal> byIndex = new HashMap<>();
+        tallies()
+                .map(tally -> new ClassTotal(tally.plan.walked(), tally.instances, tally.bytes))
+                .forEach(total -> byIndex.merge(
+                        total.type().index(),
+                        total,
+                        (a, b) -> new ClassTotal(a.type(), a.instances() + b.instances(), a.bytes() + b.bytes())));
+        return List.copyOf(byIndex.values());
+    }
+}

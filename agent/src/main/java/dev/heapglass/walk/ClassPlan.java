@@ -1,0 +1,46 @@
+package dev.heapglass.walk;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one attempt scans the instances of a class. It holds the class, so it must not outlive the attempt.
+ *
+ * @param bytes an instance's size; for an array, the offset of its first element
+ * @param elementBytes 0 unless it is an array class
+ * @param table where an instance keeps its hash table, if it is one of the JDK's maps
+ * @param newborns how many instances were met that were allocated during the walk
+ */
+@SuppressWarnings("ArrayRecordComponent") // Shared with the Shape that it came from; never changed.
+record ClassPlan(
+        Class<?> type,
+        WalkedClass walked,
+        Kind kind,
+        int bytes,
+        int elementBytes,
+        int[] referenceOffsets,
+        @Nullable JdkMap table,
+        AtomicLong newborns) {
+
+    /** What an instance needs besides having its fields followed. */
+    enum Kind {
+        PLAIN,
+        PRIMITIVE_ARRAY,
+        OBJECT_ARRAY,
+        /** Has static fields, a constant pool and a size of its own. */
+        MIRROR,
+        /** Holds the classes that it defined. */
+        LOADER,
+        REFERENCE,
+        /** Holds its frames' locals. */
+        THREAD,
+        STACK_CHUNK,
+        /** May resize under the walk. */
+        MAP,
+        /** May drain under the walk. */
+        QUEUE,
+        QUEUE_NODE,
+        /** Neither counted nor followed. */
+        LEFT_OUT
+    }
+}

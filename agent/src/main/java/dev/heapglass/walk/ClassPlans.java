@@ -1,0 +1,107 @@
+package dev.heapglass.walk;
+
+import dev.heapglass.vm.AgentThread;
+import dev.heapglass.vm.Raw;
+import dev.heapglass.vm.Shape;
+import dev.heapglass.vm.Shapes;
+import dev.heapglass.vm.VariableSizes;
+import dev.heapglass.vm.VmRoots;
+import dev.heapglass.walk.ClassPlan.Kind;
+import java.lang.module.ModuleDescriptor;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The plans of the classes that one attempt has met. Thread-safe. */
+final class ClassPlans {
+    private static final ClassLoader AGENT_LOADER = ClassPlans.class.getClassLoader();
+    /** False where the agent's classes are on the class path, as in unit tests. */
+    private static final boolean ISOLATED = VmRoots.permanentLoaderName(AGENT_LOADER) == null;
+
+    private static final int[] NO_OFFSETS = {};
+
+    private final Shapes shapes;
+    private final boolean hideAgent;
+    private final Map<Class<?>, ClassPlan> plans = new IdentityHashMap<>();
+    private final Map<ClassLoader, String> loaderNames = new IdentityHashMap<>();
+    private final Map<Module, String> moduleNames = new IdentityHashMap<>();
+
+    ClassPlans(Shapes shapes, boolean hideAgent) {
+        this.shapes = shapes;
+        this.hideAgent = hideAgent;
+    }
+
+    synchronized ClassPlan of(Object instance) {
+        return plans.computeIfAbsent(instance.getClass(), type -> plan(type, instance));
+    }
+
+    /** Whether this attempt leaves out the class {@code type} itself, with its statics, and its instances. */
+    boolean hides(Class<?> type) {
+        return hideAgent
+                && (type == AgentThread.class
+                        || hides(type.getClassLoader())
+                        || type.getPackageName().startsWith("dev.heapglass.hook")
+                        || type.getPackageName().equals("dev.heapglass.boot"));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A host's equals must not run.
+    boolean hides(@Nullable ClassLoader loader) {
+        return hideAgent && ISOLATED && loader == AGENT_LOADER;
+    }
+
+    private ClassPlan plan(Class<?> type, Object instance) {
+        WalkedClass walked = new WalkedClass(
+                plans.size(), type.getName(), moduleName(type), loaderName(type), new WeakReference<>(type));
+        JdkMap table = JdkMap.of(type);
+        Kind kind = table != null && !hides(type) ? Kind.MAP : kind(type, instance);
+        if (type.isArray()) {
+            int base = Raw.arrayBaseOffset(type);
+            return new ClassPlan(
+                    type, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null, new AtomicLong());
+        }
+        Shape shape = shapes.of(instance);
+        return new ClassPlan(
+                type, walked, kind, shape.instanceBytes(), 0, shape.referenceOffsets(), table, new AtomicLong());
+    }
+
+    private Kind kind(Class<?> type, Object instance) {
+        if (instance instanceof Unwalked || instance instanceof WalkConsumer || hides(type)) {
+            return Kind.LEFT_OUT;
+        } else if (type.isArray()) {
+            return instance instanceof Object[] ? Kind.OBJECT_ARRAY : Kind.PRIMITIVE_ARRAY;
+        } else if (instance instanceof Class) {
+            return Kind.MIRROR;
+        } else if (instance instanceof ClassLoader) {
+            return Kind.LOADER;
+        } else if (instance instanceof Reference) {
+            return Kind.REFERENCE;
+        } else if (instance instanceof Thread) {
+            return Kind.THREAD;
+        } else if (DrainingQueues.isQueue(type)) {
+            return Kind.QUEUE;
+        } else if (DrainingQueues.isNode(type)) {
+            return Kind.QUEUE_NODE;
+        }
+        return type.getName().equals(VariableSizes.STACK_CHUNK) ? Kind.STACK_CHUNK : Kind.PLAIN;
+    }
+
+    private @Nullable String moduleName(Class<?> type) {
+        ModuleDescriptor descriptor = type.getModule().getDescriptor();
+        return descriptor == null
+                ? null
+                : moduleNames.computeIfAbsent(type.getModule(), module -> descriptor.toNameAndVersion());
+    }
+
+    private String loaderName(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        String permanent = VmRoots.permanentLoaderName(loader);
+        return permanent != null
+                ? permanent
+                : loaderNames.computeIfAbsent(
+                        loader,
+                        key -> key.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(key)));
+    }
+}

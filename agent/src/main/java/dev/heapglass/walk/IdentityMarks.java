@@ -1,0 +1,74 @@
+package dev.heapglass.walk;
+
+import java.util.function.Predicate;
+
+/**
+ * Marks that no collection can disturb: every object is in a recorder, and its index there is its id. That costs a
+ * reference on the host's heap for each, and makes the JVM assign each an identity hash.
+ */
+final class IdentityMarks implements Marks {
+    private final ObjectRecorder recorder;
+
+    IdentityMarks(HeapRoom room) {
+        recorder = new ObjectRecorder(room.budget(), room::reserve);
+    }
+
+    @Override
+    public String name() {
+        return "identity";
+    }
+
+    @Override
+    public Cursor newCursor() {
+        return new HashCursor();
+    }
+
+    @Override
+    public void verify() {}
+
+    @Override
+    public void close() {
+        recorder.close();
+    }
+
+    private final class HashCursor implements Cursor {
+        private final int[] hashes = new int[Edges.CAPACITY];
+
+        @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
+        private int touched;
+
+        @Override
+        public void locate(Edges edges) {
+            for (int i = 0; i < edges.count; i++) {
+                hashes[i] = System.identityHashCode(edges.target(i));
+            }
+        }
+
+        @Override
+        public void claim(Edges edges) {
+            synchronized (recorder) {
+                for (int i = 0; i < edges.count; i++) {
+                    touched += recorder.touch(hashes[i]);
+                }
+                for (int i = 0; i < edges.count; i++) {
+                    int before = recorder.size();
+                    edges.to[i] = recorder.find(edges.target(i));
+                    edges.verdicts[i] = edges.to[i] > before ? Edges.FRESH : Edges.SEEN;
+                }
+            }
+        }
+
+        @Override
+        public Predicate<Edges> markedSoFar() {
+            int last = recorder.size();
+            return edges -> peek(edges) > 0 && peek(edges) <= last;
+        }
+
+        @Override
+        public int peek(Edges edges) {
+            synchronized (recorder) {
+                return Math.max(0, recorder.maybeFind(edges.target(0)));
+            }
+        }
+    }
+}

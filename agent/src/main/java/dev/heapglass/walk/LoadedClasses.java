@@ -1,0 +1,45 @@
+package dev.heapglass.walk;
+
+import dev.heapglass.vm.Shapes;
+import dev.heapglass.vm.VmRoots;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The loaded classes, by what keeps each alive. Only those of the permanent loaders are roots: the list includes classes
+ * that are dead but not yet unloaded, and a leaked loader must be reached by the path that leaks it.
+ */
+final class LoadedClasses {
+    private final List<Class<?>> roots = new ArrayList<>();
+    private final Map<Object, List<Class<?>>> byOwner = new IdentityHashMap<>();
+
+    LoadedClasses(Class<?>[] loaded, Shapes shapes) {
+        for (Class<?> type : loaded) {
+            Class<?> element = type;
+            while (element.isArray()) {
+                element = element.getComponentType();
+            }
+            if (element.isPrimitive() || shapes.livesWithLoader(element)) {
+                ClassLoader loader = type.getClassLoader();
+                (VmRoots.permanentLoaderName(loader) != null ? roots : listOf(loader)).add(type);
+            } else if (type.isArray()) {
+                listOf(element).add(type);
+            }
+        }
+    }
+
+    List<Class<?>> roots() {
+        return roots;
+    }
+
+    /** The classes that live as long as a loader, or as a hidden class that can die before its loader. */
+    List<Class<?>> ownedBy(Object owner) {
+        return byOwner.getOrDefault(owner, List.of());
+    }
+
+    private List<Class<?>> listOf(Object owner) {
+        return byOwner.computeIfAbsent(owner, key -> new ArrayList<>());
+    }
+}

@@ -1,0 +1,187 @@
+package dev.heapglass.walk;
+
+import dev.heapglass.vm.Addresses;
+import dev.heapglass.vm.Generations;
+import dev.heapglass.vm.Generations.Space;
+import dev.heapglass.vm.HeapChanged;
+import dev.heapglass.vm.NativeInts;
+import dev.heapglass.vm.VmFlags;
+import java.lang.invoke.VarHandle;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The off-heap memory of address marks. The heap is cut into granules, and a granule gets a page when its first object is
+ * marked. A page has a cell for each place where an object can start: a bit, or an int if objects are numbered. That is
+ * 1/128 or 1/4 of the granule, and twice as much with compact headers.
+ *
+ * <p>The page of an old granule outlasts young collections. Its first object is kept as a witness: G1 moves or frees a
+ * region as a whole, and cannot free one that holds a live object, so while the witness stays put, so does the rest.
+ */
+final class MarkPages implements AutoCloseable {
+    /** Zone: marks here hold until a witness says otherwise. */
+    static final int OLD = 1;
+    /** Zone: marks here are void after the next collection. */
+    static final int YOUNG = 2;
+    /** Zone: young, and allocated since the walk began. */
+    static final int NEWBORN = 3;
+
+    static final int ZONE_MASK = 3;
+
+    /** A granule is half of G1's smallest region. */
+    private static final int GRANULE_SHIFT = 19;
+
+    private static final int GRANULE_MASK = (1 << GRANULE_SHIFT) - 1;
+    /** No two objects start closer than the smallest object is long. */
+    private static final int CELL_SHIFT = Integer.numberOfTrailingZeros(
+            Math.max(VmFlags.OBJECT_ALIGNMENT, VmFlags.isOn("UseCompactObjectHeaders") ? 8 : 16));
+
+    private final Addresses addresses;
+    private final @Nullable Generations generations;
+    private final long heapStart;
+    private final int pageInts;
+    /** By granule: the index of its page's first int, plus its zone; 0 if it has no page. */
+    private final NativeInts directory;
+
+    private final NativeInts pages;
+    private final NativeInts savedPages;
+    private final NativeInts youngGranules;
+    private final NativeInts sparePages;
+    private final ObjectRecorder witnesses;
+    /** Two ints a witness: its granule, and its offset there. */
+    private final NativeInts witnessPlaces;
+
+    private final BitSet freeAtStart = new BitSet();
+    private int youngCount;
+    private int spareCount;
+    private boolean collected;
+
+    MarkPages(Addresses addresses, @Nullable Generations generations, boolean numbered, HeapRoom room) {
+        this.addresses = addresses;
+        this.generations = generations;
+        heapStart = addresses.heapStart() & ~GRANULE_MASK;
+        pageInts = (1 << (GRANULE_SHIFT - CELL_SHIFT)) / (numbered ? 1 : Integer.SIZE);
+        directory = NativeInts.zeros(room.budget(), (int) (addresses.heapBytes() >>> GRANULE_SHIFT) + 2);
+        pages = new NativeInts(room.budget(), (room.usedAtStart() >>> GRANULE_SHIFT) * pageInts);
+        savedPages = new NativeInts(room.budget(), 0);
+        youngGranules = new NativeInts(room.budget(), 0);
+        sparePages = new NativeInts(room.budget(), 0);
+        witnessPlaces = new NativeInts(room.budget(), 0);
+        witnesses = new ObjectRecorder(room.budget(), room::reserve);
+        for (int granule = 0; generations != null && granule < directory.size(); granule++) {
+            freeAtStart.set(granule, generations.spaceAt(startOf(granule)) == Space.FREE);
+        }
+    }
+
+    /** The directory's entry for an address, with a page added if there is none. {@code object} is at that address. */
+    int entry(long address, Object object) {
+        long granule = (address - heapStart) >>> GRANULE_SHIFT;
+        if (granule >= directory.size()) {
+            throw new HeapChanged("an object lay outside the address range of the heap");
+        }
+        int entry = directory.get((int) granule);
+        return entry != 0 ? entry : addPage((int) granule, address, object);
+    }
+
+    /** The number of an address's cell in its page. */
+    static int cell(long address) {
+        return ((int) address & GRANULE_MASK) >>> CELL_SHIFT;
+    }
+
+    /** Where the page of a directory entry starts. It is contiguous, and stays until {@link #close}. */
+    long page(int entry) {
+        return pages.addressOf(entry & ~ZONE_MASK);
+    }
+
+    /** Copies the pages, whose cells are bits, for {@link #savedBit}. */
+    void saveBits() {
+        savedPages.growTo(pages.size());
+        for (int i = 0; i < pages.size(); i++) {
+            savedPages.set(i, pages.get(i));
+        }
+    }
+
+    boolean savedBit(long address, Object object) {
+        int word = (entry(address, object) & ~ZONE_MASK) + cell(address) / Integer.SIZE;
+        return word < savedPages.size() && (savedPages.get(word) & (1 << cell(address))) != 0;
+    }
+
+    /** After a collection, while no thread marks: takes away the pages of young granules. */
+    void dropYoungPages() {
+        collected = true;
+        for (; youngCount > 0; youngCount--) {
+            int granule = youngGranules.get(youngCount - 1);
+            int page = directory.get(granule) & ~ZONE_MASK;
+            directory.set(granule, 0);
+            pages.clear(page, pageInts);
+            sparePages.growTo(spareCount + 1);
+            sparePages.set(spareCount++, page);
+        }
+    }
+
+    /** Whether every old granule still holds what it held when it got its page. */
+    boolean witnessesStayed() {
+        Edges one = new Edges();
+        for (int i = 0; i < witnesses.size(); i++) {
+            one.targets[0] = Objects.requireNonNull(witnesses.at(i + 1));
+            if (addresses.at(one.untypedTargets, 0)
+                    != startOf(witnessPlaces.get(2 * i)) + witnessPlaces.get(2 * i + 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void close() {
+        directory.close();
+        pages.close();
+        savedPages.close();
+        youngGranules.close();
+        sparePages.close();
+        witnesses.close();
+        witnessPlaces.close();
+    }
+
+    private synchronized int addPage(int granule, long address, Object object) {
+        if (directory.get(granule) != 0) {
+            return directory.get(granule);
+        }
+        int zone = zoneOf(granule);
+        if (zone == OLD) {
+            witnesses.allocate(object);
+            witnessPlaces.add(granule);
+            witnessPlaces.add((int) address & GRANULE_MASK);
+        } else {
+            youngGranules.growTo(youngCount + 1);
+            youngGranules.set(youngCount++, granule);
+        }
+        int page = spareCount > 0 ? sparePages.get(--spareCount) : pages.size();
+        pages.growTo(page + pageInts);
+        VarHandle.releaseFence();
+        directory.set(granule, page | zone);
+        return page | zone;
+    }
+
+    /** A GC may have run since the address was read. No harm: any zone is right for any granule, and only costs differ. */
+    private int zoneOf(int granule) {
+        if (generations == null) {
+            return OLD;
+        }
+        Space first = generations.spaceAt(startOf(granule));
+        Space last = generations.spaceAt(startOf(granule + 1) - 1);
+        if (first == Space.EDEN && last != Space.SURVIVOR && (collected || freeAtStart.get(granule))) {
+            return NEWBORN;
+        }
+        return isOld(first) && isOld(last) ? OLD : YOUNG;
+    }
+
+    private static boolean isOld(Space space) {
+        return space == Space.OLD || space == Space.HUMONGOUS;
+    }
+
+    private long startOf(int granule) {
+        return heapStart + ((long) granule << GRANULE_SHIFT);
+    }
+}

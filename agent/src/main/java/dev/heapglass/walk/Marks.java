@@ -1,0 +1,34 @@
+package dev.heapglass.walk;
+
+import java.util.function.Predicate;
+
+/** The set of objects that one attempt has reached. Nothing is written into an object. */
+interface Marks extends AutoCloseable {
+    /** {@code address} or {@code identity}. */
+    String name();
+
+    /** A view for one thread. */
+    Cursor newCursor();
+
+    /** Throws {@code HeapChanged} if a collector has moved objects unnoticed. Called now and then, and at the end. */
+    void verify();
+
+    /** Once no thread uses a cursor any more. */
+    @Override
+    void close();
+
+    /** Marks batches in two steps, so that only the second, which finds its data in the cache, may need a lock. */
+    interface Cursor {
+        /** Finds the marks of the targets. May wait for the other threads, so no lock may be held. */
+        void locate(Edges edges);
+
+        /** Marks the located targets and gives each edge its verdict. Calls must not overlap if objects are numbered. */
+        void claim(Edges edges);
+
+        /** 0 if the first located target is unmarked; otherwise its id, if objects are numbered. */
+        int peek(Edges edges);
+
+        /** A test of whether a first located target had been marked before this call. Not across a repair. */
+        Predicate<Edges> markedSoFar();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.heapglass.walk;
+
+/**
+ * What to try after an attempt fails. Collections that move old objects come in bursts, so address marks get several
+ * chances. Identity marks then finish under any collector, if the heap has room for them. If not, the address marks get
+ * their last chances, and the result is partial.
+ */
+final class Retries {
+    private static final int ADDRESS_ATTEMPTS_FIRST = 3;
+    private static final int ATTEMPTS = 6;
+    private static final int RESIZE_RESTARTS = 2;
+    /** On the first attempt, young objects may take this share of the used heap: 1/16 byte an object, or so. */
+    private static final int YOUNG_HANDLE_SHARE = 512;
+
+    private static final long YOUNG_HANDLE_FLOOR_BYTES = 256 * 1024;
+
+    private final boolean hasAddresses;
+    private int attempts;
+    private boolean identityIsTooLarge;
+
+    Retries(boolean hasAddresses) {
+        this.hasAddresses = hasAddresses;
+    }
+
+    int attempts() {
+        return attempts;
+    }
+
+    void start() {
+        attempts++;
+    }
+
+    boolean usesAddresses() {
+        return hasAddresses && (attempts <= ADDRESS_ATTEMPTS_FIRST || identityIsTooLarge);
+    }
+
+    boolean restartsOnResize() {
+        return attempts <= RESIZE_RESTARTS;
+    }
+
+    /**
+     * The heap to spend on handles to young objects. The first attempt bets that there are few, or else that no GC will
+     * come; later ones take what the budget allows.
+     */
+    long youngHandleBytes(long usedBytes) {
+        return attempts == 1 ? Math.max(YOUNG_HANDLE_FLOOR_BYTES, usedBytes / YOUNG_HANDLE_SHARE) : Long.MAX_VALUE;
+    }
+
+    /** Whether another attempt is worth making after this one failed. */
+    boolean goOn(boolean forWantOfMemory) {
+        if (forWantOfMemory && (usesAddresses() || !hasAddresses)) {
+            return false;
+        }
+        identityIsTooLarge |= !usesAddresses();
+        return attempts < ATTEMPTS;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.heapglass.walk;
+
+import dev.heapglass.refs.ReferenceProcessing.Discoverer;
+import dev.heapglass.vm.Raw;
+import dev.heapglass.vm.Shape;
+import dev.heapglass.vm.VariableSizes;
+import java.lang.ref.Reference;
+import java.util.Objects;
+
+/** Scans, for one thread, the objects that hold more than their fields show or whose size their class does not give. */
+final class SpecialObjects {
+    /** In place of a size: the object is not to be counted. */
+    static final long LEFT_OUT = -1;
+
+    /** How far a chain of new objects is followed, beyond as many again as their class has older instances. */
+    private static final long NEWBORN_QUOTA = 1 << 16;
+
+    private final Attempt attempt;
+    private final Tracer tracer;
+    private final Discoverer discoverer;
+    private long stackWordsOffset;
+
+    SpecialObjects(Attempt attempt, Tracer tracer) {
+        this.attempt = attempt;
+        this.tracer = tracer;
+        this.discoverer = attempt.newDiscoverer();
+    }
+
+    /** Follows all that {@code object} holds, and returns its size or {@link #LEFT_OUT}. */
+    long scan(Object object, int id, ClassPlan plan) {
+        if (isLeftOut(object, plan)) {
+            return LEFT_OUT;
+        }
+        if (plan.kind() == ClassPlan.Kind.MAP) {
+            JdkMap fields = Objects.requireNonNull(plan.table());
+            if (fields.isLarge(object)) {
+                attempt.maps.reached(object, fields);
+            }
+        }
+        tracer.followFields(object, id, plan.referenceOffsets());
+        switch (plan.kind()) {
+            case MIRROR -> {
+                return scanMirror((Class<?>) object, id);
+            }
+            case STACK_CHUNK -> {
+                return stackChunkBytes(object, plan);
+            }
+            case LOADER -> followOwnedClasses(object, id);
+            case REFERENCE -> tracer.follow(id, Link.REFERENT.label(), discoverer.discover((Reference<?>) object));
+            case THREAD -> attempt.reachedThread(object, id);
+            case QUEUE -> attempt.queues.reachedQueue(object, id);
+            case QUEUE_NODE -> attempt.queues.reachedNode(object);
+            default -> {}
+        }
+        return plan.bytes();
+    }
+
+    /**
+     * False for a link in a chain that the host extends as fast as we follow it, such as a queue that it also drains.
+     * Following that would count the queue's whole history, and might never end.
+     */
+    boolean admitsNewborn(Object object, Tallies.Tally tally) {
+        if (tally.referenceOffsets.length == 0
+                || tally.plan.newborns().incrementAndGet() <= NEWBORN_QUOTA + tally.instances / 2) {
+            return true;
+        }
+        for (int offset : tally.referenceOffsets) {
+            Object linked = Raw.reference(object, offset);
+            if (linked != null && linked.getClass() == tally.type) {
+                attempt.doubt("The host made instances of "
+                        + tally.plan.walked().name() + " as fast as they were counted, so the newest are left out.");
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isLeftOut(Object object, ClassPlan plan) {
+        return switch (plan.kind()) {
+            case LEFT_OUT -> true;
+            case MIRROR -> attempt.plans.hides((Class<?>) object);
+            case LOADER -> attempt.plans.hides((ClassLoader) object);
+            default -> false;
+        };
+    }
+
+    private long scanMirror(Class<?> type, int id) {
+        Shape statics = attempt.shapes.staticsOf(type);
+        tracer.followFields(type, id, statics.referenceOffsets());
+        tracer.follow(id, Link.CONSTANTS.label(), attempt.shapes.constantsOf(type));
+        if (type.isHidden()) {
+            followOwnedClasses(type, id);
+        }
+        return statics.instanceBytes();
+    }
+
+    private void followOwnedClasses(Object owner, int id) {
+        for (Class<?> type : attempt.classes.ownedBy(owner)) {
+            tracer.follow(id, Link.DEFINED_CLASS.label(), type);
+        }
+    }
+
+    /** What a chunk's frames hold is followed from its thread. */
+    private long stackChunkBytes(Object chunk, ClassPlan plan) {
+        if (stackWordsOffset == 0) {
+            stackWordsOffset = Raw.fieldOffset(plan.type(), "size");
+        }
+        return VariableSizes.stackChunkBytes(plan.bytes(), Raw.getInt(chunk, stackWordsOffset));
+    }
+}
