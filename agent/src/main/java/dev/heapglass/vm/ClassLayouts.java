@@ -31,7 +31,7 @@ public final class ClassLayouts {
      *
      * @throws IllegalStateException if a field is misaligned, overlaps another or lies outside the object
      */
-    ClassLayout of(Class<?> type, List<DeclaredField> fields, int bytes) {
+    public ClassLayout of(Class<?> type, List<DeclaredField> fields, int bytes) {
         SortedSet<FieldLayout> laidOut = new TreeSet<>();
         for (DeclaredField field : fields) {
             laidOut.add(new FieldLayout(describe(field), field.offset(), field.width()));
@@ -39,7 +39,8 @@ public final class ClassLayouts {
         return ClassLayout.create(new ClassData(type.getName()), laidOut, new ModelVM(), bytes, true);
     }
 
-    static FieldData describe(DeclaredField field) {
+    /** {@code field} as JOL describes one. */
+    public static FieldData describe(DeclaredField field) {
         FieldData data = FieldData.create(field.declaringClass(), field.name(), field.typeName());
         // JOL knows a primitive by its name, and an obfuscator may call a class "int".
         return data.isPrimitive() && field.isReference()

@@ -1,7 +1,5 @@
 package dev.heapglass.vm;
 
-import jdk.internal.misc.Unsafe;
-
 /**
  * A field as the VM laid it out. Holds no class.
  *
@@ -21,7 +19,7 @@ public record DeclaredField(String name, String declaringClass, String descripto
             case "C", "S" -> 2;
             case "I", "F" -> 4;
             case "J", "D" -> 8;
-            default -> Unsafe.ARRAY_OBJECT_INDEX_SCALE;
+            default -> Raw.REFERENCE_BYTES;
         };
     }
 

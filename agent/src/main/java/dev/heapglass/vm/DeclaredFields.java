@@ -1,9 +1,10 @@
 package dev.heapglass.vm;
 
+import static dev.heapglass.vm.Raw.UNSAFE;
+
 import dev.heapglass.vm.FieldProbe.Found;
 import java.util.ArrayList;
 import java.util.List;
-import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * Array and primitive classes have no fields.
  */
 public final class DeclaredFields {
-    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final int FIRST_INSTANCE_OFFSET = (int) UNSAFE.objectFieldOffset(Landmarks.class, "firstInInstance");
     private static final int FIRST_STATIC_OFFSET = (int) UNSAFE.objectFieldOffset(Landmarks.class, "FIRST_IN_MIRROR");
     /** Contended padding of the default width may follow a superclass, start a class and start a group of fields. */
@@ -31,7 +31,7 @@ public final class DeclaredFields {
         return FIRST_INSTANCE_OFFSET;
     }
 
-    /** The size of a mirror without static fields, before alignment to more than 8 bytes. */
+    /** The size of a mirror without static fields. */
     public static int mirrorBaseBytes() {
         return FIRST_STATIC_OFFSET;
     }

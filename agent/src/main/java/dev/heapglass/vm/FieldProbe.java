@@ -1,5 +1,7 @@
 package dev.heapglass.vm;
 
+import static dev.heapglass.vm.Raw.UNSAFE;
+
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * It answers a miss with an {@link InternalError}, which costs a few microseconds.
  */
 final class FieldProbe {
-    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     /** {@code MethodHandleNatives.Constants.MN_IS_FIELD}. */
     private static final int IS_FIELD = 0x40000;
 

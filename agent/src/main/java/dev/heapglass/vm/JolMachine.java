@@ -1,7 +1,8 @@
 package dev.heapglass.vm;
 
+import static dev.heapglass.vm.Raw.UNSAFE;
+
 import java.lang.instrument.Instrumentation;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Map;
@@ -14,7 +15,6 @@ import org.openjdk.jol.vm.VirtualMachine;
  * measures.
  */
 final class JolMachine implements VirtualMachine {
-    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final Map<String, Class<?>> PRIMITIVES = Map.of(
             "boolean", boolean.class,
             "byte", byte.class,
@@ -56,8 +56,7 @@ final class JolMachine implements VirtualMachine {
     }
 
     private static Class<?> arrayOf(String elementType) {
-        return Array.newInstance(PRIMITIVES.getOrDefault(elementType, Object.class), 0)
-                .getClass();
+        return PRIMITIVES.getOrDefault(elementType, Object.class).arrayType();
     }
 
     @Override
@@ -84,19 +83,12 @@ final class JolMachine implements VirtualMachine {
 
     @Override
     public int arrayBaseOffset(String elementType) {
-        try {
-            // It returns an int on JDK 17 and a long on 25.
-            Object offset =
-                    Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, arrayOf(elementType));
-            return ((Number) offset).intValue();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("no Unsafe.arrayBaseOffset", e);
-        }
+        return Raw.arrayBaseOffset(arrayOf(elementType));
     }
 
     @Override
     public int arrayIndexScale(String elementType) {
-        return UNSAFE.arrayIndexScale(arrayOf(elementType));
+        return Raw.arrayElementBytes(arrayOf(elementType));
     }
 
     @Override
@@ -176,7 +168,7 @@ final class JolMachine implements VirtualMachine {
 
     @Override
     public String details() {
-        return objectHeaderSize() + "-byte headers, " + Unsafe.ARRAY_OBJECT_INDEX_SCALE + "-byte references, "
-                + alignment + "-byte alignment";
+        return objectHeaderSize() + "-byte headers, " + Raw.REFERENCE_BYTES + "-byte references, " + alignment
+                + "-byte alignment";
     }
 }

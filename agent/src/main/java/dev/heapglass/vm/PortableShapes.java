@@ -4,7 +4,6 @@ import java.lang.instrument.Instrumentation;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
-import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jol.info.ClassLayout;
 import org.openjdk.jol.info.FieldLayout;
@@ -65,9 +64,8 @@ public final class PortableShapes implements Shapes {
         long bytes = machine.sizeOf(instance);
         Class<?> type = instance.getClass();
         if (type.getClassLoader() == null && type.getName().equals("jdk.internal.vm.StackChunk")) {
-            Unsafe unsafe = Unsafe.getUnsafe();
-            long words = unsafe.getInt(instance, unsafe.objectFieldOffset(type, "size"));
-            long bitmapWords = (words * Long.BYTES / Unsafe.ARRAY_OBJECT_INDEX_SCALE + Long.SIZE - 1) / Long.SIZE;
+            long words = Raw.getInt(instance, Raw.fieldOffset(type, "size"));
+            long bitmapWords = (words * Long.BYTES / Raw.REFERENCE_BYTES + Long.SIZE - 1) / Long.SIZE;
             long frames = (words + bitmapWords) * Long.BYTES;
             return (int) (bytes > frames ? bytes - frames : bytes);
         }
