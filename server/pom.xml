@@ -126,6 +126,25 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>notices</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>byte-buddy,jol-core,jackson-core,jackson-jr-objects</includeArtifactIds>
+              <includes>**/*LICENSE,**/NOTICE,META-INF/licenses/*</includes>
+              <outputDirectory>${project.build.outputDirectory}/META-INF/licenses</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -151,10 +170,13 @@
                     <exclude>META-INF/*</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/licenses/**</exclude>
+                    <exclude>META-INF/licenses/ASM</exclude>
+                    <exclude>LICENSE</exclude>
+                    <exclude>THIRD-PARTY</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>**/*.proto</exclude>
+                    <exclude>**/*.proto.bin</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -196,6 +218,7 @@
                     <Premain-Class>dev.heapglass.boot.Boot</Premain-Class>
                     <Agent-Class>dev.heapglass.boot.Boot</Agent-Class>
                     <Can-Retransform-Classes>true</Can-Retransform-Classes>
+                    <Add-Exports>jdk.attach/sun.tools.attach</Add-Exports>
                     <Implementation-Title>heapglass</Implementation-Title>
                     <Implementation-Version>${project.version}</Implementation-Version>
                   </manifestEntries>

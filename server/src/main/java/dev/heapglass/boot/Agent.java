@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
-import java.net.URISyntaxException;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -38,13 +38,13 @@ public final class Agent {
     }
 
     /** The jar that this class came from. */
-    public static File ownJar() throws URISyntaxException {
-        return new File(
-                Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    public static File ownJar() {
+        return new File(URI.create(
+                Agent.class.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
     static synchronized void load(String request, Instrumentation instrumentation, boolean attached)
-            throws IOException, ReflectiveOperationException, URISyntaxException {
+            throws IOException, ReflectiveOperationException {
         if (attached && request.equals(STOP)) {
             stop();
         } else if (running != null) {
@@ -78,7 +78,7 @@ public final class Agent {
     }
 
     /** Whether this JVM is one of the JDK's tools, or our command line, which {@code JAVA_TOOL_OPTIONS} reaches too. */
-    private static boolean isTool() throws IOException, URISyntaxException {
+    private static boolean isTool() throws IOException {
         String mainModule = System.getProperty("jdk.module.main", "");
         if (System.getProperty("application.home") != null
                 && (mainModule.startsWith("jdk.") || mainModule.startsWith("java."))) {

@@ -25,12 +25,12 @@ import io.netty.handler.codec.http.TooLongHttpLineException;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.Enumeration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private final Channel channel;
     private final Api api;
     private final Server server;
-    private final List<InputStream> body = new ArrayList<>();
+    private final Queue<InputStream> body = new ArrayDeque<>();
     private long bodyBytes;
     private Call call = new Call("GET", "/", Map.of(), Map.of());
     private HttpVersion version = HttpVersion.HTTP_1_1;
@@ -157,9 +157,25 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     private void start(Task task) {
         cancel(deadline);
-        InputStream content = new SequenceInputStream(Collections.enumeration(body));
+        InputStream content = new SequenceInputStream(draining(body));
         ChannelWire wire = new ChannelWire(channel, version, this::replySent);
         answer = server.submit(task, () -> task.run(content, wire));
+    }
+
+    /** Lets go of each part once it is read, so that a walk does not count the request that asked for it. */
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
+    private static Enumeration<InputStream> draining(Queue<InputStream> parts) {
+        return new Enumeration<>() {
+            @Override
+            public boolean hasMoreElements() {
+                return !parts.isEmpty();
+            }
+
+            @Override
+            public InputStream nextElement() {
+                return parts.remove();
+            }
+        };
     }
 
     private void replySent() {

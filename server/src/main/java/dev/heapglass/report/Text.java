@@ -3,6 +3,7 @@ package dev.heapglass.report;
 import dev.heapglass.walk.WalkSummary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
 
 /** Lines for a terminal. Whatever goes in stays text on one line, so names from the host need no care from callers. */
@@ -39,7 +40,11 @@ public final class Text {
 
     /** A {@code WARNING:} line for each reason to doubt the walk. */
     public Text warnings(WalkSummary walk) {
-        walk.warnings().forEach(warning -> line("WARNING: " + warning));
+        return warnings(walk.warnings());
+    }
+
+    public Text warnings(List<String> warnings) {
+        warnings.forEach(warning -> line("WARNING: " + warning));
         return this;
     }
 
