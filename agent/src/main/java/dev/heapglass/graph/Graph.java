@@ -1,0 +1,122 @@
+package dev.heapglass.graph;
+
+import dev.heapglass.refs.Hold;
+import dev.heapglass.walk.WalkedClass;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects and edges of one walk, off the heap: 12 bytes an object and 12 for each extra edge. It holds no live object
+ * and never changes, so any thread may read it, but none while or after it is closed.
+ *
+ * <p>Objects have the ids from 1 to {@code size() - 1}. Each also holds the mirror of its type, an edge that is mostly
+ * left out of {@link #edges}.
+ */
+public final class Graph implements AutoCloseable {
+    /** The source of the edges to the roots. */
+    public static final int ROOT = 0;
+
+    private final Columns columns;
+    private final Edges edges;
+    private final TypesAndSizes objects;
+    private final Classes classes;
+    private final NavigableMap<Integer, Hold> holdByFirstId;
+    private final int strongEnd;
+    private final Map<Integer, String> threadNames;
+    private final Map<Probe, Notes> notes;
+
+    Graph(
+            Columns columns,
+            Edges edges,
+            TypesAndSizes objects,
+            Classes classes,
+            NavigableMap<Integer, Hold> holdByFirstId,
+            Map<Integer, String> threadNames,
+            Map<Probe, Notes> notes) {
+        this.columns = columns;
+        this.edges = edges;
+        this.objects = objects;
+        this.classes = classes;
+        this.holdByFirstId = holdByFirstId;
+        this.threadNames = threadNames;
+        this.notes = notes;
+        strongEnd = holdByFirstId.entrySet().stream()
+                .filter(run -> run.getValue() != Hold.STRONG)
+                .mapToInt(Map.Entry::getKey)
+                .findFirst()
+                .orElse(edges.size());
+    }
+
+    /** The number of objects, plus one for the root. */
+    public int size() {
+        return edges.size();
+    }
+
+    public Edges edges() {
+        return edges;
+    }
+
+    public Classes classes() {
+        return classes;
+    }
+
+    /** An index into {@link #classes}. */
+    public int type(int object) {
+        return objects.type(object);
+    }
+
+    public WalkedClass classOf(int object) {
+        return classes.get(type(object));
+    }
+
+    public long shallowBytes(int object) {
+        return objects.bytes(object);
+    }
+
+    /** Scans for the objects of the types that are true in {@code types}: about a millisecond for each million. */
+    public void forEachInstance(boolean[] types, IntConsumer instance) {
+        for (int object = 1; object < size(); object++) {
+            if (types[type(object)]) {
+                instance.accept(object);
+            }
+        }
+    }
+
+    public Hold hold(int object) {
+        return object < strongEnd
+                ? Hold.STRONG
+                : Objects.requireNonNull(holdByFirstId.floorEntry(object)).getValue();
+    }
+
+    /** Null unless {@code object} is a platform thread. */
+    public @Nullable String threadName(int object) {
+        return threadNames.get(object);
+    }
+
+    public Set<Integer> platformThreads() {
+        return threadNames.keySet();
+    }
+
+    public Set<Probe> probes() {
+        return notes.keySet();
+    }
+
+    /** What {@code probe}, one of {@link #probes}, read. */
+    public Notes notes(Probe probe) {
+        return Objects.requireNonNull(notes.get(probe), "this graph was built without that probe");
+    }
+
+    /** Columns for a computation over this graph, under its budget. The caller closes them. */
+    public Columns newColumns() {
+        return columns.sibling();
+    }
+
+    @Override
+    public void close() {
+        columns.close();
+    }
+}

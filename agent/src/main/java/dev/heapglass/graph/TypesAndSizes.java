@@ -1,0 +1,41 @@
+package dev.heapglass.graph;
+
+import dev.heapglass.vm.NativeInts;
+
+/**
+ * Each object's type and size in one int: 17 bits of type, then 14 of size in 8-byte words. An object of 128 KB or more,
+ * or of a type past the first 131,071, has the complement of an index into a list instead.
+ */
+final class TypesAndSizes {
+    private static final int SIZE_BITS = 14;
+    private static final int TYPE_BITS = 31 - SIZE_BITS;
+
+    private final NativeInts packed;
+    /** Notes whose "object" is the type. */
+    private final Notes wide;
+
+    TypesAndSizes(Columns columns) {
+        packed = columns.empty();
+        wide = new Notes(columns);
+    }
+
+    void growTo(int size) {
+        packed.growTo(size);
+    }
+
+    void set(int object, int type, long bytes) {
+        long words = bytes >>> 3;
+        boolean fits = words >>> SIZE_BITS == 0 && type >>> TYPE_BITS == 0;
+        packed.set(object, fits ? type << SIZE_BITS | (int) words : ~wide.add(type, bytes));
+    }
+
+    int type(int object) {
+        int both = packed.get(object);
+        return both >= 0 ? both >>> SIZE_BITS : wide.object(~both);
+    }
+
+    long bytes(int object) {
+        int both = packed.get(object);
+        return both >= 0 ? (both & (1 << SIZE_BITS) - 1) << 3 : wide.value(~both);
+    }
+}

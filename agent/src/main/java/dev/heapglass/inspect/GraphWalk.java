@@ -1,0 +1,115 @@
+package dev.heapglass.inspect;
+
+import dev.heapglass.graph.Graph;
+import dev.heapglass.graph.GraphBuilder;
+import dev.heapglass.graph.Probe;
+import dev.heapglass.retention.Analysis;
+import dev.heapglass.retention.JdkProbe;
+import dev.heapglass.vm.MemoryBudget;
+import dev.heapglass.vm.Refusal;
+import dev.heapglass.walk.Progress;
+import dev.heapglass.walk.Walk;
+import dev.heapglass.walk.WalkConsumer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Walks for a graph and analyses it, having first made sure that it will fit. For use inside a job. */
+final class GraphWalk {
+    /** The peak for a heap in which few objects are shared, and for one in which most are. */
+    private static final int LEAST_BYTES_PER_OBJECT = 28;
+
+    private static final int MOST_BYTES_PER_OBJECT = 96;
+    private static final long FIXED_BYTES = 8 << 20;
+    private static final int SMALLEST_OBJECT_BYTES = 16;
+
+    private final Inspector inspector;
+
+    GraphWalk(Inspector inspector) {
+        this.inspector = inspector;
+    }
+
+    /**
+     * Returns about how many objects there are, erring on the high side. They are counted if the graph might not fit.
+     *
+     * @param keptBytes what dropping the kept graph would free
+     * @throws Refusal if the graph cannot fit
+     */
+    long estimate(long keptBytes, Progress progress) {
+        long left = Math.min(
+                newBudget().nativeBytesLeft() + keptBytes,
+                inspector.settings().maxMemoryBytes().orElse(Long.MAX_VALUE));
+        Runtime runtime = Runtime.getRuntime();
+        long objects = (runtime.totalMemory() - runtime.freeMemory()) / SMALLEST_OBJECT_BYTES;
+        if (bytes(objects, LEAST_BYTES_PER_OBJECT) > left) {
+            objects = count(progress);
+            if (bytes(objects, LEAST_BYTES_PER_OBJECT) > left) {
+                throw tooLarge(objects, left);
+            }
+        }
+        return objects;
+    }
+
+    KeptGraph build(long expectedObjects, Set<Probe> extraProbes, long idBase, Progress progress) {
+        Set<Probe> probes = new HashSet<>(extraProbes);
+        probes.addAll(List.of(JdkProbe.values()));
+        MemoryBudget budget = newBudget();
+        long left = budget.nativeBytesLeft();
+        long startNanos = System.nanoTime();
+        try {
+            Walk<GraphBuilder> walk =
+                    inspector.walker().walk(() -> new GraphBuilder(budget, expectedObjects, probes), progress, budget);
+            Analysis analysis = new Analysis(finish(walk.consumer()), progress);
+            long millis = (System.nanoTime() - startNanos) / 1_000_000;
+            return new KeptGraph(
+                    analysis, walk.classes(), walk.summary(), idBase, startNanos, millis, budget.peakNativeBytes());
+        } catch (Refusal refusal) {
+            // The budget knows only the step that failed, not what the whole would have taken.
+            boolean outgrown = refusal.kind() == Refusal.Kind.NO_MEMORY && budget.peakNativeBytes() > left / 2;
+            throw outgrown ? tooLarge(count(progress), left) : refusal;
+        }
+    }
+
+    private static Graph finish(GraphBuilder builder) {
+        try {
+            return builder.build();
+        } catch (RuntimeException | Error e) {
+            builder.discard();
+            throw e;
+        }
+    }
+
+    private MemoryBudget newBudget() {
+        return new MemoryBudget(inspector.settings().maxMemoryBytes());
+    }
+
+    private long count(Progress progress) {
+        return inspector
+                .walker()
+                .walk(() -> new WalkConsumer() {}, progress)
+                .summary()
+                .objects();
+    }
+
+    private static long bytes(long objects, int perObject) {
+        return FIXED_BYTES + objects * perObject;
+    }
+
+    private Refusal tooLarge(long objects, long left) {
+        boolean capped = inspector.settings().maxMemoryBytes().orElse(-1) == left;
+        return new Refusal(
+                Refusal.Kind.NO_MEMORY,
+                String.format(
+                        Locale.ROOT,
+                        "a graph of these %,d objects needs %d to %d MB outside the heap, and "
+                                + (capped
+                                        ? "maxMemory is %d MB; raise maxMemory"
+                                        : "the host can spare %d MB; raise its memory limit")
+                                + ", or use /histogram, which needs far less",
+                        objects,
+                        (Math.max(left, bytes(objects, LEAST_BYTES_PER_OBJECT)) >> 20) + 1,
+                        (Math.max(left * 3 / 2, bytes(objects, MOST_BYTES_PER_OBJECT)) >> 20) + 1,
+                        left >> 20));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.heapglass.retention;
+
+import dev.heapglass.graph.Classes;
+import java.util.Collection;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a class is to a path. */
+enum Role {
+    /** A map or collection, or a thread's map of thread-locals. */
+    COLLECTION,
+    /** A node that one of the JDK's collections is built from. */
+    NODE,
+    /** An array of such nodes. */
+    NODE_ARRAY,
+    /** Any other array of references. */
+    ARRAY,
+    MIRROR,
+    THREAD,
+    OTHER;
+
+    static final String THREAD_LOCAL_MAP = "java.lang.ThreadLocal$ThreadLocalMap";
+    static final String THREAD_LOCAL_ENTRY = THREAD_LOCAL_MAP + "$Entry";
+
+    private static final Pattern NODE_NAME =
+            Pattern.compile("java\\.util\\.[\\w.]*(Map|List|Queue|Deque|Hashtable)\\$\\w*(Node|Entry|TreeBin|Index)");
+
+    /** The role of each type. */
+    static Role[] of(Classes classes) {
+        Role[] roles = new Role[classes.typeCount()];
+        for (int type = 0; type < roles.length; type++) {
+            roles[type] = of(classes.classOf(type), classes.get(type).name());
+        }
+        return roles;
+    }
+
+    private static Role of(@Nullable Class<?> type, String name) {
+        if (name.startsWith("[L")) {
+            return isNode(name.substring(2, name.length() - 1)) ? NODE_ARRAY : ARRAY;
+        } else if (name.startsWith("[[")) {
+            return ARRAY;
+        } else if (isNode(name)) {
+            return NODE;
+        } else if (type == null) {
+            return OTHER;
+        } else if (type == Class.class) {
+            return MIRROR;
+        } else if (Thread.class.isAssignableFrom(type)) {
+            return THREAD;
+        }
+        return Map.class.isAssignableFrom(type)
+                        || Collection.class.isAssignableFrom(type)
+                        || name.equals(THREAD_LOCAL_MAP)
+                ? COLLECTION
+                : OTHER;
+    }
+
+    private static boolean isNode(String name) {
+        return name.equals(THREAD_LOCAL_ENTRY)
+                || (name.startsWith("java.util.") && NODE_NAME.matcher(name).matches());
+    }
+
+    boolean isArray() {
+        return this == ARRAY || this == NODE_ARRAY;
+    }
+
+    /** Whether collections keep their contents in objects of this role. */
+    boolean isStorage() {
+        return this == NODE || isArray();
+    }
+}

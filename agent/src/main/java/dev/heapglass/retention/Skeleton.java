@@ -1,0 +1,264 @@
+package dev.heapglass.retention;
+
+import static dev.heapglass.graph.Graph.ROOT;
+
+import dev.heapglass.graph.Bits;
+import dev.heapglass.graph.Columns;
+import dev.heapglass.graph.Edges;
+import dev.heapglass.graph.Graph;
+import dev.heapglass.refs.Hold;
+import dev.heapglass.vm.NativeInts;
+import dev.heapglass.walk.Link;
+import dev.heapglass.walk.Progress;
+
+/**
+ * The small part of a graph in which dominators and shortest paths are not obvious.
+ *
+ * <p>Most objects have one referrer, which is their dominator and their holder. The skeleton's nodes are the others: the
+ * root, the shared objects, and those ancestors of shared objects, in the walk's tree, at which two ways to a shared object
+ * part. Each edge into a node is moved up to the nearest node above its source. That loses nothing: an object that is
+ * skipped either is no ancestor of the edge's target, and so cannot dominate it, or leads to that target alone.
+ *
+ * <p>The edge from an object to its class matters only if the class is not a root. All ancestors of such a class are
+ * nodes, so these edges can be moved up too, and most then turn out to be duplicates.
+ */
+final class Skeleton {
+    /** No edge weighs more. */
+    static final int MAX_WEIGHT = 255;
+    /** The origin of an edge that is the walk's first into its target. */
+    static final int FIRST_EDGE = -1;
+
+    /** Numbers the nodes, in the order of their objects' ids. It outlives the skeleton. */
+    final Bits.Ranks nodeByObject;
+
+    final NativeInts objectByNode;
+    /** The edges that leave node n run from {@code starts[n]} up to {@code starts[n + 1]}. */
+    final NativeInts starts;
+
+    final NativeInts targets;
+    /** About how many steps a printed path takes along each edge, or -1 if no path should. */
+    final NativeInts weights;
+    /** {@link #FIRST_EDGE}, the index of an extra edge, or the complement of an instance that holds its class. */
+    final NativeInts origins;
+
+    private final Graph graph;
+    private final Edges edges;
+    private final Role[] roles;
+    private final Progress progress;
+    private final Bits roots;
+    /** For each type, its mirror if that is not a root, or else 0. */
+    private final int[] heldMirrors;
+
+    private final NativeInts nodeAbove;
+    private final NativeInts weightBelowNode;
+    private final NativeInts classHolders;
+
+    /** {@code first} and {@code second} are columns with an element for each object, which this leaves dirty. */
+    Skeleton(
+            Graph graph,
+            Role[] roles,
+            Columns lasting,
+            Columns scratch,
+            NativeInts first,
+            NativeInts second,
+            Progress progress) {
+        this.graph = graph;
+        this.edges = graph.edges();
+        this.roles = roles;
+        this.progress = progress;
+        nodeAbove = first;
+        weightBelowNode = second;
+        classHolders = scratch.empty();
+        roots = new Bits(scratch, graph.size());
+        edges.forEachFrom(ROOT, (from, label, to) -> roots.add(to));
+        heldMirrors = new int[roles.length];
+
+        Bits nodes = new Bits(scratch, graph.size());
+        Bits leadsToNode = new Bits(scratch, graph.size());
+        boolean classesAreHeld = addClassesWithAncestors(nodes);
+        addSharedAndForks(nodes, leadsToNode, scratch);
+        nodeByObject = nodes.rank(lasting);
+        objectByNode = lasting.zeros(size());
+        locate(nodes, leadsToNode, classesAreHeld);
+
+        starts = scratch.zeros(size() + 1L);
+        long edgeCount = countEdges();
+        targets = scratch.zeros(edgeCount);
+        weights = scratch.zeros(edgeCount);
+        origins = scratch.zeros(edgeCount);
+        forEachEdge(this::addEdge);
+    }
+
+    int size() {
+        return nodeByObject.size();
+    }
+
+    private boolean addClassesWithAncestors(Bits nodes) {
+        boolean any = false;
+        nodes.add(ROOT);
+        for (int type = 0; type < heldMirrors.length; type++) {
+            int mirror = graph.classes().mirrorOf(type);
+            if (mirror != ROOT && !roots.has(mirror)) {
+                heldMirrors[type] = mirror;
+                any = true;
+                for (int object = mirror; nodes.add(object); ) {
+                    object = edges.parent(object);
+                }
+            }
+        }
+        return any;
+    }
+
+    private void addSharedAndForks(Bits nodes, Bits leadsToNode, Columns scratch) {
+        Bits hasExit = new Bits(scratch, graph.size());
+        Bits hasTwoExits = new Bits(scratch, graph.size());
+        Bits aboveNode = new Bits(scratch, graph.size());
+        for (int edge = 0; edge < edges.extraCount(); edge++) {
+            int from = edges.extraFrom(edge);
+            int to = edges.extraTo(edge);
+            if (counts(from, edges.extraLabel(edge), to)) {
+                nodes.add(to);
+                leadsToNode.add(from);
+                if (!hasExit.add(from)) {
+                    hasTwoExits.add(from);
+                }
+            }
+        }
+        for (int object = ROOT; object >= 0; object = nodes.next(object + 1)) {
+            leadsToNode.add(object);
+        }
+        progress.checkCancelled();
+        for (int object = leadsToNode.previous(graph.size() - 1); object > ROOT; ) {
+            int parent = edges.parent(object);
+            leadsToNode.add(parent);
+            if (!hasExit.add(parent)) {
+                hasTwoExits.add(parent);
+            }
+            if (nodes.has(object) || aboveNode.has(object)) {
+                aboveNode.add(parent);
+                if (hasTwoExits.has(object)) {
+                    nodes.add(object);
+                }
+            }
+            object = leadsToNode.previous(object - 1);
+        }
+    }
+
+    /**
+     * Whether an edge other than the first can change its target's dominator. One that is weaker than what holds its target
+     * does not: once the strong holders let go, the GC is free to take the object.
+     */
+    private boolean counts(int from, int label, int to) {
+        if (from == to || (roots.has(to) && from != ROOT)) {
+            return false;
+        }
+        Hold held = strength(to);
+        return strength(from).compareTo(held) <= 0 && (label != Link.REFERENT.label() || held != Hold.STRONG);
+    }
+
+    private Hold strength(int object) {
+        Hold hold = graph.hold(object);
+        return hold == Hold.STACK ? Hold.STRONG : hold;
+    }
+
+    /** Finds the node above each object that is the source of an edge, and how far above it is. */
+    private void locate(Bits nodes, Bits leadsToNode, boolean classesAreHeld) {
+        int[] lastHolders = new int[heldMirrors.length];
+        int node = 0;
+        for (int object = 1; object < graph.size(); object++) {
+            Analysis.tick(progress, object);
+            if (!classesAreHeld && (object = leadsToNode.next(object)) < 0) {
+                return;
+            }
+            int above;
+            if (nodes.has(object)) {
+                above = ++node;
+                objectByNode.set(node, object);
+            } else {
+                int parent = edges.parent(object);
+                above = nodeAbove.get(parent);
+                weightBelowNode.set(object, weightTo(parent, edges.label(object), object));
+            }
+            nodeAbove.set(object, above);
+            if (classesAreHeld) {
+                int type = graph.type(object);
+                int mirror = heldMirrors[type];
+                if (mirror != ROOT
+                        && !sameWay(lastHolders[type], object)
+                        && counts(object, Link.CLASS.label(), mirror)) {
+                    lastHolders[type] = object;
+                    classHolders.add(object);
+                }
+            }
+        }
+    }
+
+    private boolean sameWay(int earlier, int object) {
+        return earlier != ROOT
+                && nodeAbove.get(earlier) == nodeAbove.get(object)
+                && graph.hold(earlier) == graph.hold(object);
+    }
+
+    /** The weight of the way from the node above {@code from} to {@code to}. */
+    private int weightTo(int from, int label, int to) {
+        int step;
+        if (label >= 0) {
+            step = roles[graph.type(to)].isStorage() ? 0 : 1;
+        } else {
+            // A reader would rather see a few fields than a way through a class or a reference.
+            step = label == Link.CLASS.label() || label == Link.REFERENT.label() ? 3 : 1;
+        }
+        return Math.min(MAX_WEIGHT, weightBelowNode.get(from) + step);
+    }
+
+    private interface EdgeVisitor {
+        void edge(int from, int label, int to, int origin);
+    }
+
+    private void forEachEdge(EdgeVisitor visitor) {
+        for (int holder = 0; holder < classHolders.size(); holder++) {
+            int instance = classHolders.get(holder);
+            visitor.edge(instance, Link.CLASS.label(), heldMirrors[graph.type(instance)], ~instance);
+        }
+        for (int edge = 0; edge < edges.extraCount(); edge++) {
+            Analysis.tick(progress, edge);
+            int from = edges.extraFrom(edge);
+            int label = edges.extraLabel(edge);
+            int to = edges.extraTo(edge);
+            if (counts(from, label, to)) {
+                visitor.edge(from, label, to, edge);
+            }
+        }
+        for (int node = 1; node < size(); node++) {
+            Analysis.tick(progress, node);
+            int object = objectByNode.get(node);
+            visitor.edge(edges.parent(object), edges.label(object), object, FIRST_EDGE);
+        }
+    }
+
+    /** Leaves in {@link #starts} where each node's edges end; {@link #addEdge} counts down from there. */
+    private long countEdges() {
+        forEachEdge((from, label, to, origin) -> {
+            int node = nodeAbove.get(from);
+            starts.set(node, starts.get(node) + 1);
+        });
+        long count = 0;
+        for (int node = 0; node <= size(); node++) {
+            count += starts.get(node);
+            starts.set(node, (int) count);
+        }
+        return count;
+    }
+
+    private void addEdge(int from, int label, int to, int origin) {
+        int node = nodeAbove.get(from);
+        int edge = starts.get(node) - 1;
+        starts.set(node, edge);
+        targets.set(edge, nodeByObject.of(to));
+        origins.set(edge, origin);
+        // A frame keeps an object alive, but a path through fields is the one to show.
+        boolean weaker = label == Link.LOCAL.label() || graph.hold(from) == Hold.STACK;
+        boolean shunned = weaker && origin != FIRST_EDGE && graph.hold(to) == Hold.STRONG;
+        weights.set(edge, shunned ? -1 : weightTo(from, label, to));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.heapglass.retention;
+
+import dev.heapglass.graph.GraphBuilder;
+import dev.heapglass.refs.Hold;
+import dev.heapglass.vm.MemoryBudget;
+import dev.heapglass.walk.Progress;
+import dev.heapglass.walk.WalkedClass;
+import java.lang.ref.WeakReference;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** A graph that a test makes edge by edge, as a walk would. */
+final class BuiltGraph {
+    final MemoryBudget budget = new MemoryBudget(OptionalLong.empty());
+    final long unspentBytes = budget.nativeBytesLeft();
+    private final GraphBuilder builder = new GraphBuilder(budget, 0, Set.of(JdkProbe.values()));
+    private final Map<Class<?>, WalkedClass> types = new HashMap<>();
+    private int last;
+
+    /** Adds an object of the class of {@code sample}, and returns its id. */
+    int add(int from, int label, Object sample, long bytes) {
+        edge(from, label, ++last);
+        WalkedClass type = types.computeIfAbsent(
+                sample.getClass(),
+                key -> new WalkedClass(types.size(), key.getName(), null, "app", new WeakReference<>(key)));
+        builder.object(last, sample, type, bytes);
+        return last;
+    }
+
+    void edge(int from, int label, int to) {
+        builder.edges(1, new int[] {from}, new int[] {label}, new int[] {to});
+    }
+
+    void hold(Hold hold) {
+        builder.hold(hold);
+    }
+
+    Analysis analyse() {
+        return new Analysis(builder.build(), new Progress());
+    }
+}
