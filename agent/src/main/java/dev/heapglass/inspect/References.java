@@ -48,6 +48,11 @@ public final class References {
         public ReferenceProcessing references() {
             return prediction.processing();
         }
+
+        @Override
+        public void discard() {
+            prediction.release();
+        }
     }
 
     public References(Inspector inspector) {
@@ -75,6 +80,7 @@ public final class References {
         Prediction prediction = walk.consumer().prediction();
         // Half a marking would call live referents dead, so there is no partial answer.
         if (!prediction.isSettled()) {
+            prediction.release();
             throw new Refusal(
                     Refusal.Kind.NO_MEMORY,
                     "the walk ended before it knew which referents are alive. " + String.join(" ", summary.warnings()));

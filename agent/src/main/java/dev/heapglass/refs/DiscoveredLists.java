@@ -27,6 +27,12 @@ final class DiscoveredLists {
         return Objects.requireNonNull(byKind.get(kind));
     }
 
+    void clear() {
+        keptSoft.clear();
+        backlog.clear();
+        byKind.values().forEach(ReferenceList::clear);
+    }
+
     void moveTo(DiscoveredLists other) {
         keptSoft.moveTo(other.keptSoft);
         backlog.moveTo(other.backlog);

@@ -12,9 +12,7 @@ public interface Marking {
      * A test for the objects reached so far, whose answers later drains do not change. Asked only under Shenandoah, which
      * tells strong marks from those made for finalizers.
      */
-    default Predicate<Object> markedSoFar() {
-        return this::isMarked;
-    }
+    Predicate<Object> markedSoFar();
 
     /** Queues {@code referent} as held by {@code reference}, which is marked. It counts as marked once drained. */
     void keepAlive(Reference<?> reference, Object referent);

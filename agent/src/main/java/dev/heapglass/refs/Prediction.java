@@ -39,12 +39,17 @@ public final class Prediction {
         this.gc = GcModel.of(whatIf, portable);
         this.classes = classes;
         this.maxTraces = maxTraces;
-        this.processor = new ReferenceProcessor(gc, this::newTally);
+        this.processor = new ReferenceProcessor(gc, ThreadDiscoverer.Mode.MARKING, this::newTally);
     }
 
     /** For the walk. */
     public ReferenceProcessing processing() {
         return processor;
+    }
+
+    /** Lets go of the references of an attempt that was given up. */
+    public void release() {
+        processor.release();
     }
 
     /** False if the walk ended before every reference had its verdict. */

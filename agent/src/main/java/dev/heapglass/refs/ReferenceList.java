@@ -4,6 +4,7 @@ import dev.heapglass.vm.Raw;
 import dev.heapglass.vm.ReferenceFields;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,13 @@ final class ReferenceList {
         return segments.isEmpty();
     }
 
+    /** Empties the segments too: as old garbage they would keep their entries through a young GC. */
+    void clear() {
+        segments.forEach(segment -> Arrays.fill(segment, null));
+        segments.clear();
+        used = tail.length;
+    }
+
     /** Moves every entry to {@code other}. */
     void moveTo(ReferenceList other) {
         other.segments.addAll(segments);
@@ -72,6 +80,7 @@ final class ReferenceList {
             }
             return empty;
         });
+        Arrays.fill(referents, null);
         return !segments.isEmpty();
     }
 

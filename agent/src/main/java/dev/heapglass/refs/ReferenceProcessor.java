@@ -21,18 +21,16 @@ final class ReferenceProcessor implements ReferenceProcessing {
     /** Each level of soft references behind soft references costs a drain, so deeper chains are traced in one go. */
     private static final int SOFT_LEVELS = 16;
 
-    private static final LongConsumer NEVER_GROWS = bytes -> {};
-    private static final BiPredicate<Reference<?>, Object> ALL = (reference, referent) -> true;
-
     private final GcModel gc;
+    private final Mode discovering;
     private final @Nullable Function<LongConsumer, Verdicts> listeners;
     private final List<ThreadDiscoverer> discoverers = new ArrayList<>();
 
     /** What the threads have listed and no phase has settled. */
-    private final DiscoveredLists open = new DiscoveredLists(NEVER_GROWS);
+    private final DiscoveredLists open = new DiscoveredLists(bytes -> {});
 
     /** What the phases would clear. */
-    private final DiscoveredLists cleared = new DiscoveredLists(NEVER_GROWS);
+    private final DiscoveredLists cleared = new DiscoveredLists(bytes -> {});
 
     private final Map<Held, Traced> held = new EnumMap<>(Held.class);
 
@@ -41,9 +39,14 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     private boolean settled;
 
-    /** {@code listeners} makes a listener for each walker thread; null if only the live set is wanted. */
-    ReferenceProcessor(GcModel gc, @Nullable Function<LongConsumer, Verdicts> listeners) {
+    /**
+     * A processor whose walk starts in one of the two marking modes.
+     *
+     * @param listeners makes a listener for each walker thread; null if only the live set is wanted
+     */
+    ReferenceProcessor(GcModel gc, Mode discovering, @Nullable Function<LongConsumer, Verdicts> listeners) {
         this.gc = gc;
+        this.discovering = discovering;
         this.listeners = listeners;
     }
 
@@ -53,7 +56,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
         if (verdicts == null) {
             verdicts = listener;
         }
-        ThreadDiscoverer discoverer = new ThreadDiscoverer(gc, reserveHeap, listener);
+        ThreadDiscoverer discoverer = new ThreadDiscoverer(gc, discovering, reserveHeap, listener);
         discoverers.add(discoverer);
         return discoverer;
     }
@@ -72,22 +75,13 @@ final class ReferenceProcessor implements ReferenceProcessing {
                 markFrom(marking, Held.FINALIZER_NEXT);
             }
         }
-        if (gc.discoversBehindFinalizers()) {
-            Predicate<Object> strong = marking.markedSoFar();
-            if (settleUpToFinal(marking, ALL)) {
-                markFrom(marking, Held.FINALIZER_NEXT);
-                clearDead(Kind.SOFT, strong, ALL);
-                clearDead(Kind.WEAK, strong, ALL);
-            }
+        Predicate<Object> strong =
+                gc.discoversBehindFinalizers() && verdicts != null ? marking.markedSoFar() : marking::isMarked;
+        dropLivePhantoms(strong);
+        if (settleUpToFinal(marking, ReferenceProcessor::any)) {
+            traceFinalizable(marking, strong);
         }
-        if (settleUpToFinal(marking, ALL)) {
-            drain(marking, Held.FINALIZER_NEXT, Mode.DISCOVERY_OFF);
-        }
-        if (!gc.discovery().jdk7()) {
-            clearDead(Kind.PHANTOM, marking::isMarked, ALL);
-        } else if (keepAlive(marking, takeDead(Kind.PHANTOM, marking::isMarked, ALL, Outcome.KEPT))) {
-            drain(marking, Held.PHANTOM_KEPT, Mode.DISCOVERY_OFF);
-        }
+        settlePhantoms(marking);
         settled = true;
     }
 
@@ -100,6 +94,13 @@ final class ReferenceProcessor implements ReferenceProcessing {
         }
     }
 
+    /** Forgets every reference, after a walk that was given up. */
+    void release() {
+        gather();
+        open.clear();
+        cleared.clear();
+    }
+
     boolean isSettled() {
         return settled;
     }
@@ -110,7 +111,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     /** Marks with discovery on, from what is queued and from the soft references found on the way. */
     private void markFrom(Marking marking, Held how) {
-        drain(marking, how, Mode.MARKING);
+        drain(marking, how, discovering);
         traceKeptSoft(marking, how);
     }
 
@@ -137,6 +138,44 @@ final class ReferenceProcessor implements ReferenceProcessing {
         return keepAlive(marking, takeDead(Kind.FINAL, marking::isMarked, which, Outcome.FINALIZED));
     }
 
+    private void traceFinalizable(Marking marking, Predicate<Object> strong) {
+        if (gc.discoversBehindFinalizers()) {
+            markFrom(marking, Held.FINALIZER_NEXT);
+            clearDead(Kind.SOFT, strong, ReferenceProcessor::any);
+            clearDead(Kind.WEAK, strong, ReferenceProcessor::any);
+            dropLivePhantoms(strong);
+        } else {
+            drain(marking, Held.FINALIZER_NEXT, Mode.DISCOVERY_OFF);
+        }
+    }
+
+    /** Tells the phantoms that need not have been discovered from those that a finalizer will save. */
+    private void dropLivePhantoms(Predicate<Object> strong) {
+        open.of(Kind.PHANTOM).retain((reference, referent, type) -> {
+            boolean dead = referent != null && !strong.test(referent);
+            if (!dead) {
+                record(reference, Kind.PHANTOM, type, Rule.REFERENT_ALIVE, Outcome.KEPT);
+            }
+            return dead;
+        });
+    }
+
+    /** The last phase clears each dead referent or, by JDK 7's rules, keeps it and its closure alive. */
+    private void settlePhantoms(Marking marking) {
+        boolean clears = !gc.discovery().jdk7();
+        ReferenceList phantoms = open.of(Kind.PHANTOM);
+        phantoms.retain((reference, referent, type) -> {
+            boolean dead = referent != null && !marking.isMarked(referent);
+            record(reference, Kind.PHANTOM, type, Rule.DISCOVERED, dead && clears ? Outcome.CLEARED : Outcome.KEPT);
+            return dead;
+        });
+        if (clears) {
+            phantoms.moveTo(cleared.of(Kind.PHANTOM));
+        } else if (keepAlive(marking, phantoms)) {
+            drain(marking, Held.PHANTOM_KEPT, Mode.DISCOVERY_OFF);
+        }
+    }
+
     private void clearDead(Kind kind, Predicate<Object> alive, BiPredicate<Reference<?>, Object> which) {
         takeDead(kind, alive, which, Outcome.CLEARED).moveTo(cleared.of(kind));
     }
@@ -144,7 +183,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
     /** Settles the open references of one kind that {@code which} accepts, and returns those with dead referents. */
     private ReferenceList takeDead(
             Kind kind, Predicate<Object> alive, BiPredicate<Reference<?>, Object> which, Outcome ifDead) {
-        ReferenceList taken = new ReferenceList(NEVER_GROWS);
+        ReferenceList taken = new ReferenceList(bytes -> {});
         open.of(kind).moveTo(taken);
         taken.retain((reference, referent, type) -> {
             if (referent == null || alive.test(referent)) {
@@ -189,6 +228,11 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     private void gather() {
         discoverers.forEach(discoverer -> discoverer.lists.moveTo(open));
+    }
+
+    @SuppressWarnings("UnusedVariable") // The signature is that of a filter.
+    private static boolean any(Reference<?> reference, Object referent) {
+        return true;
     }
 
     /** A reference that has lost its referent since it was listed is inactive, whatever was found for it. */

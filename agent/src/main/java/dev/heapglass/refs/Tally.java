@@ -8,7 +8,6 @@ import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
@@ -24,7 +23,7 @@ final class Tally implements Verdicts {
     private final Predicate<Verdict> selected;
     private final int maxTraces;
     private final LongConsumer reserveHeap;
-    private final Map<@Nullable Class<?>, Cell> cellsByReferentClass = new IdentityHashMap<>();
+    private final IdentityHashMap<@Nullable Class<?>, Cell> cellsByReferentClass = new IdentityHashMap<>();
     private final List<Trace> traces = new ArrayList<>();
 
     /** The count of one verdict, in a chain of those with the same class of referent. */

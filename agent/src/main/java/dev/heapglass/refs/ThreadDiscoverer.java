@@ -30,7 +30,7 @@ final class ThreadDiscoverer implements ReferenceProcessing.Discoverer {
     final DiscoveredLists lists;
 
     /** Changed only between drains. */
-    Mode mode = Mode.MARKING;
+    Mode mode;
 
     private final GcModel gc;
     private final @Nullable Verdicts verdicts;
@@ -38,8 +38,9 @@ final class ThreadDiscoverer implements ReferenceProcessing.Discoverer {
     private final Met met = new Met();
 
     /** Without {@code verdicts}, it serves a census after a full GC, and lists only what can add to the live set. */
-    ThreadDiscoverer(GcModel gc, LongConsumer reserveHeap, @Nullable Verdicts verdicts) {
+    ThreadDiscoverer(GcModel gc, Mode mode, LongConsumer reserveHeap, @Nullable Verdicts verdicts) {
         this.gc = gc;
+        this.mode = mode;
         this.span = gc.span().newTest();
         this.lists = new DiscoveredLists(reserveHeap);
         this.verdicts = verdicts;

@@ -2,6 +2,7 @@ package dev.heapglass.refs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heapglass.refs.ThreadDiscoverer.Mode;
 import dev.heapglass.vm.ReferenceFields;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
@@ -16,6 +17,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** The phases, on graphs of arrays and references that the test keeps alive itself. Real GCs judge them in forked JVMs. */
@@ -46,6 +48,11 @@ class ReferenceProcessorTest {
         @Override
         public boolean isMarked(Object object) {
             return marked.contains(object);
+        }
+
+        @Override
+        public Predicate<Object> markedSoFar() {
+            return Set.copyOf(marked)::contains;
         }
 
         @Override
@@ -81,9 +88,10 @@ class ReferenceProcessorTest {
     }
 
     private static Run run(GcModel gc, Object root, long seed) {
-        Map<Reference<?>, String> verdicts = new IdentityHashMap<>();
+        IdentityHashMap<Reference<?>, String> verdicts = new IdentityHashMap<>();
         ReferenceProcessor processor = new ReferenceProcessor(
                 gc,
+                Mode.MARKING,
                 reserve -> (reference, kind, type, rule, outcome) -> assertThat(
                                 verdicts.put(reference, rule + " " + outcome))
                         .as("an earlier verdict")
@@ -134,8 +142,12 @@ class ReferenceProcessorTest {
             Run first = run(gc, root, 1);
             assertThat(first.verdicts().values()).contains("DISCOVERED CLEARED", "REFERENT_ALIVE KEPT");
             assertThat(run(gc, root, 2).equals(first)).as("seed %d", seed).isTrue();
-            Marker census = new Marker(new ReferenceProcessor(gc, null), root, 3, bytes -> {});
-            assertThat(first.live().equals(census.marked)).as("seed %d", seed).isTrue();
+            for (Mode mode : List.of(Mode.MARKING, Mode.MARKING_THROUGH)) {
+                Marker census = new Marker(new ReferenceProcessor(gc, mode, null), root, 3, bytes -> {});
+                assertThat(first.live().equals(census.marked))
+                        .as("seed %d", seed)
+                        .isTrue();
+            }
         }
     }
 
@@ -176,18 +188,22 @@ class ReferenceProcessorTest {
         for (int i = 0; i < 10_000; i++) {
             chain = keep(new SoftReference<>(chain));
         }
-        ReferenceProcessor processor = new ReferenceProcessor(gc(KEEP, false, true), reserve -> (r, k, t, u, o) -> {});
+        ReferenceProcessor processor =
+                new ReferenceProcessor(gc(KEEP, false, true), Mode.MARKING, reserve -> (r, k, t, u, o) -> {});
         Marker marker = new Marker(processor, chain, 0, bytes -> {});
         assertThat(marker.marked).hasSize(10_001);
         assertThat(marker.drains).isLessThan(20);
     }
 
     @Test
-    void aCensusTakesNoHeapForWeakOrPhantomReferences() {
-        Object root = node(keep(new WeakReference<>(node())), keep(new PhantomReference<>(node(), null)));
+    void aCensusTakesNoHeapForSoftWeakOrPhantomReferences() {
+        Object root = node(
+                keep(new SoftReference<>(node())),
+                keep(new WeakReference<>(node())),
+                keep(new PhantomReference<>(node(), null)));
         AtomicLong reserved = new AtomicLong();
-        Marker marker = new Marker(FullGc.onThisJvm(false), root, 0, reserved::addAndGet);
-        assertThat(marker.marked).hasSize(3);
+        Marker marker = new Marker(FullGc.inAnyOrder(false), root, 0, reserved::addAndGet);
+        assertThat(marker.marked).hasSize(5);
         assertThat(reserved).hasValue(0);
     }
 
