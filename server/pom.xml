@@ -217,6 +217,7 @@
                     <Main-Class>dev.heapglass.boot.Boot</Main-Class>
                     <Premain-Class>dev.heapglass.boot.Boot</Premain-Class>
                     <Agent-Class>dev.heapglass.boot.Boot</Agent-Class>
+                    <Can-Redefine-Classes>true</Can-Redefine-Classes>
                     <Can-Retransform-Classes>true</Can-Retransform-Classes>
                     <Add-Exports>jdk.attach/sun.tools.attach</Add-Exports>
                     <Implementation-Title>heapglass</Implementation-Title>
