@@ -2,6 +2,8 @@ package dev.heapglass.graph;
 
 import dev.heapglass.refs.Hold;
 import dev.heapglass.vm.MemoryBudget;
+import dev.heapglass.vm.Refusal;
+import dev.heapglass.vm.ThreadFields;
 import dev.heapglass.walk.GraphSink;
 import dev.heapglass.walk.WalkConsumer;
 import dev.heapglass.walk.WalkedClass;
@@ -32,8 +34,10 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
     /** Written under this object's lock. Read without it: entries are immutable, and a miss takes the lock. */
     private volatile @Nullable Type[] types = new Type[1024];
 
+    private volatile @Nullable Refusal halfAdded;
+
     /** @param noted whether there is more to record of an instance than its type and size */
-    private record Type(WalkedClass walked, List<Probe> probes, boolean noted) {}
+    private record Type(WalkedClass walked, List<Probe> probes, boolean named, boolean noted) {}
 
     public GraphBuilder(MemoryBudget budget, long expectedObjects, Set<Probe> probes) {
         this.budget = budget;
@@ -61,8 +65,13 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
 
     @Override
     public void edges(int count, int[] from, int[] labels, int[] to) {
-        edges.add(count, from, labels, to);
-        objects.growTo(edges.size());
+        try {
+            edges.add(count, from, labels, to);
+            objects.growTo(edges.size());
+        } catch (Refusal refusal) {
+            halfAdded = refusal;
+            throw refusal;
+        }
     }
 
     @Override
@@ -85,8 +94,8 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
                 .toList();
         // There may be millions of virtual threads, and few have a name.
         boolean named = instance instanceof Class
-                || (instance instanceof Thread && !walked.name().equals("java.lang.VirtualThread"));
-        Type type = new Type(walked, probes, named || !probes.isEmpty());
+                || (instance instanceof Thread thread && !ThreadFields.isVirtual(thread));
+        Type type = new Type(walked, probes, named, named || !probes.isEmpty());
         @Nullable Type[] grown = index < types.length ? types : Arrays.copyOf(types, 2 * index);
         grown[index] = type;
         types = grown;
@@ -94,7 +103,7 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
     }
 
     private void note(int id, Object object, Type type) {
-        if (object instanceof Class || object instanceof Thread) {
+        if (type.named) {
             name(id, object);
         }
         for (int i = 0; i < type.probes.size(); i++) {
@@ -118,8 +127,12 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
         }
     }
 
-    /** Hands the memory over to the graph. Called once the walk has returned. */
+    /** Hands the memory over to the graph. Called once the walk has returned; refuses if memory ran out during it. */
     public synchronized Graph build() {
+        Refusal refusal = halfAdded;
+        if (refusal != null) {
+            throw refusal;
+        }
         List<WalkedClass> walked = new ArrayList<>();
         for (Type type : types) {
             walked.add(type == null ? Classes.NOT_WALKED : type.walked);

@@ -3,6 +3,7 @@ package dev.heapglass.retention;
 import dev.heapglass.graph.Probe;
 import dev.heapglass.vm.Raw;
 import dev.heapglass.vm.ReferenceFields;
+import dev.heapglass.vm.ThreadFields;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.MappedByteBuffer;
@@ -34,6 +35,19 @@ public enum JdkProbe implements Probe {
         public long read(Object object) {
             Object key = ReferenceFields.referent((Reference<?>) object);
             return key instanceof ThreadLocal ? THREAD_LOCAL.read(key) : NOTHING;
+        }
+    },
+
+    /** The id of each platform thread, since names repeat. */
+    THREAD_ID {
+        @Override
+        public boolean appliesTo(Class<?> type) {
+            return Thread.class.isAssignableFrom(type);
+        }
+
+        @Override
+        public long read(Object object) {
+            return ThreadFields.isVirtual((Thread) object) ? NOTHING : ThreadFields.id((Thread) object);
         }
     },
 

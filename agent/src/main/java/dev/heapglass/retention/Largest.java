@@ -3,6 +3,7 @@ package dev.heapglass.retention;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.BiFunction;
 
 /** Keeps the heaviest few of many objects or places, and the totals of all. Of equal weights, the first offered wins. */
 public final class Largest {
@@ -15,17 +16,22 @@ public final class Largest {
     private long count;
     private long totalWeight;
 
-    private record Entry(int item, long weight) {}
+    private record Entry(int item, int tag, long weight) {}
 
     public Largest(int limit) {
         this.limit = limit;
     }
 
     public void offer(int item, long weight) {
+        offer(item, 0, weight);
+    }
+
+    /** With a second number to keep beside the item. */
+    void offer(int item, int tag, long weight) {
         count++;
         totalWeight += weight;
         if (weight > threshold) {
-            kept.add(new Entry(item, weight));
+            kept.add(new Entry(item, tag, weight));
             if (kept.size() > limit) {
                 kept.remove();
             }
@@ -35,7 +41,11 @@ public final class Largest {
 
     /** Heaviest first. */
     public List<Integer> items() {
-        return kept.stream().sorted(LIGHTEST_FIRST.reversed()).map(Entry::item).toList();
+        return items((item, tag) -> item);
+    }
+
+    <T> List<T> items(BiFunction<Integer, Integer, T> withTag) {
+        return kept.stream().sorted(LIGHTEST_FIRST.reversed()).map(entry -> withTag.apply(entry.item, entry.tag)).toList();
     }
 
     /** How many were offered. */

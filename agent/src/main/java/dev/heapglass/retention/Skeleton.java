@@ -205,8 +205,8 @@ final class Skeleton {
         if (label >= 0) {
             step = roles[graph.type(to)].isStorage() ? 0 : 1;
         } else {
-            // A reader would rather see a few fields than a way through a class or a reference.
-            step = label == Link.CLASS.label() || label == Link.REFERENT.label() ? 3 : 1;
+            // A reader would rather see a few fields than a way through a class, and any number than a reference.
+            step = label == Link.REFERENT.label() ? MAX_WEIGHT : label == Link.CLASS.label() ? 3 : 1;
         }
         return Math.min(MAX_WEIGHT, weightBelowNode.get(from) + step);
     }

@@ -1,16 +1,115 @@
 package dev.heapglass.endpoints;
 
+import static dev.heapglass.endpoints.GraphReplies.FRESH;
+import static dev.heapglass.endpoints.GraphReplies.TOP;
+
+import dev.heapglass.api.ClassPattern;
 import dev.heapglass.api.Endpoints;
+import dev.heapglass.api.Param;
+import dev.heapglass.api.Reply;
+import dev.heapglass.api.Request;
 import dev.heapglass.api.Route;
+import dev.heapglass.graph.Graph;
+import dev.heapglass.inspect.Graphs;
 import dev.heapglass.inspect.Inspector;
+import dev.heapglass.report.DominatorReport;
+import dev.heapglass.report.GraphAge;
+import dev.heapglass.report.Json;
+import dev.heapglass.report.ObjectReport;
+import dev.heapglass.report.PathsReport;
+import dev.heapglass.retention.MergedPaths;
+import dev.heapglass.vm.Refusal;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Who holds the memory, and what grew. */
 public final class HolderEndpoints implements Endpoints {
-    public HolderEndpoints(Inspector inspector) {}
+    private static final Param<Long> ID = id("id", "the object");
+    private static final Param<Long> UNDER = id("under", "the level below this object");
+    private static final int DEFAULT_ROWS = 20;
+    private static final int DEFAULT_PATHS = 10;
+
+    private final Graphs graphs;
+    private final GraphReplies replies;
+
+    public HolderEndpoints(Inspector inspector) {
+        graphs = new Graphs(inspector, Graphs.DEFAULT_KEEP);
+        replies = new GraphReplies(graphs);
+    }
+
+    private static Param<Long> id(String name, String help) {
+        return new Param<>(name, help, "an id from /dominators, /paths or /suspects", text -> Long.parseLong(text.replaceFirst("^#", "")));
+    }
+
+    /** For other views of the same graph. */
+    public GraphReplies replies() {
+        return replies;
+    }
 
     @Override
     public List<Route> routes() {
-        return List.of();
+        Stream<Route> drillDown = Stream.of(
+                Route.get("/paths", "Who holds a class's objects: paths from roots, merged and weighted by bytes.", this::paths)
+                        .params(Param.CLASS, TOP, FRESH)
+                        .example("/paths?class=java.lang.String"),
+                Route.get("/dominators", "Retained sizes: the dominator tree, a level at a time.", this::dominators)
+                        .params(UNDER, Param.CLASS, TOP, FRESH)
+                        .example("/dominators?top=10"),
+                Route.get("/objects/{id}", "One object: its path, its fields and its referrers.", this::object)
+                        .params(TOP)
+                        .example("/objects/1")
+                        .quick(),
+                Route.get("/graph", "Whether a graph is kept, and how old it is. Never starts a walk.", request -> status())
+                        .quick(),
+                Route.delete("/graph", "Frees the kept graph now.", request -> drop()).quick());
+        return Stream.concat(new GrowthRoutes(replies).routes().stream(), drillDown).toList();
+    }
+
+    private Reply paths(Request request) throws InterruptedException {
+        ClassPattern pattern = request.require(Param.CLASS);
+        int top = request.get(TOP, DEFAULT_PATHS);
+        return replies.read(
+                request, graph -> PathsReport.of(graph, pattern.text(), MergedPaths.ofClass(graph.analysis(), pattern, top)));
+    }
+
+    private Reply dominators(Request request) throws InterruptedException {
+        ClassPattern pattern = request.get(Param.CLASS).orElse(null);
+        int top = request.get(TOP, DEFAULT_ROWS);
+        long under = request.get(UNDER, 0L);
+        if (under == 0) {
+            return replies.read(
+                    request,
+                    graph -> pattern == null
+                            ? DominatorReport.level(graph, Graph.ROOT, null, top)
+                            : DominatorReport.instances(graph, pattern, top));
+        } else if (request.get(FRESH, false)) {
+            throw new Refusal(Refusal.Kind.INVALID, "a fresh graph has new ids, so 'under' would expire: leave out one of the two");
+        }
+        return graphs.readObject(
+                under, (graph, object) -> replies.reply(graph, DominatorReport.level(graph, object, pattern, top)));
+    }
+
+    private Reply object(Request request) {
+        int top = request.get(TOP, DEFAULT_ROWS);
+        return graphs.readObject(
+                request.path(ID), (graph, object) -> replies.reply(graph, ObjectReport.of(graph, object, top)));
+    }
+
+    private Reply status() {
+        Optional<GraphAge> age = graphs.peek(graph -> GraphAge.of(graph, graphs.keep()));
+        return Reply.of(
+                () -> Json.object("graph", age),
+                text -> age.ifPresentOrElse(kept -> kept.print(text), () -> text.line("No graph is kept.")));
+    }
+
+    private Reply drop() {
+        boolean freed = graphs.drop();
+        return Reply.of(() -> Json.object("freed", freed), text -> text.line(freed ? "The graph is freed." : "No graph is kept."));
+    }
+
+    @Override
+    public void close() {
+        graphs.close();
     }
 }

@@ -1,0 +1,54 @@
+package dev.heapglass.report;
+
+import dev.heapglass.graph.Graph;
+import dev.heapglass.inspect.KeptGraph;
+import dev.heapglass.retention.Places;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * Which graph a reply comes from.
+ *
+ * @param keepSeconds how long it outlives its last use
+ * @param peakNativeBytes what building it took outside the heap
+ */
+public record GraphAge(
+        Instant taken,
+        long ageMillis,
+        long keepSeconds,
+        long objects,
+        long bytes,
+        long directBytes,
+        long buildMillis,
+        long peakNativeBytes) {
+
+    public static GraphAge of(KeptGraph graph, Duration keep) {
+        Places places = graph.analysis().places();
+        return new GraphAge(
+                graph.summary().started(),
+                graph.age().toMillis(),
+                keep.toSeconds(),
+                graph.summary().objects(),
+                graph.analysis().dominators().retainedBytes(Graph.ROOT),
+                places.heldDirectBytes(Places.TOP),
+                graph.buildMillis(),
+                graph.nativeBytes());
+    }
+
+    /** Such as {@code 45 s}, {@code 12 min} or {@code 3 h 5 min}. */
+    static String spell(Duration time) {
+        if (time.toSeconds() < 120) {
+            return time.toSeconds() + " s";
+        }
+        return time.toMinutes() < 120 ? time.toMinutes() + " min" : time.toHours() + " h " + time.toMinutesPart() + " min";
+    }
+
+    public void print(Text text) {
+        text.format(
+                "Graph of %s objects, %s, %s old. Its ids last until the next graph, or %s without use.",
+                Units.count(objects),
+                Units.bytes(bytes),
+                spell(Duration.ofMillis(ageMillis)),
+                spell(Duration.ofSeconds(keepSeconds)));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.heapglass.report;
+
+import dev.heapglass.inspect.KeptGraph;
+import dev.heapglass.refs.Hold;
+import dev.heapglass.retention.Path;
+import dev.heapglass.retention.Step;
+import dev.heapglass.retention.Via;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A path from a root, with the ids that users know. */
+public record PathReport(String expression, Hold hold, List<Hop> steps) {
+    /** A {@link Step}. Of several objects, {@code id} is the one that retains most. */
+    public record Hop(
+            Via via,
+            String edge,
+            @Nullable String field,
+            long id,
+            @Json.Name("class") String className,
+            String description,
+            long count,
+            boolean repeats) {}
+
+    public static PathReport of(KeptGraph graph, Path path) {
+        List<Hop> hops = path.steps().stream()
+                .map(step -> new Hop(
+                        step.via(),
+                        step.edge(),
+                        step.name().isEmpty() ? null : step.name(),
+                        graph.id(step.object()),
+                        step.className(),
+                        step.description(),
+                        step.count(),
+                        step.repeats()))
+                .toList();
+        return new PathReport(path.expression(), path.hold(), hops);
+    }
+
+    /** A line for each step. */
+    public void print(Text text, String indent) {
+        int width = steps.stream().skip(1).mapToInt(hop -> hop.edge.length()).max().orElse(0);
+        for (Hop hop : steps) {
+            String target = hop.count == 1
+                    ? hop.description + "  #" + hop.id
+                    : Units.count(hop.count) + " x " + hop.description + "  largest #" + hop.id;
+            String root = switch (hop.via) {
+                case ROOT_CLASS -> "root: never unloaded";
+                case ROOT_THREAD -> "root: alive";
+                case ROOT_VM -> "root: held by the JVM";
+                default -> null;
+            };
+            text.line(indent
+                    + (root != null
+                            ? target + "  (" + root + ")"
+                            : "  " + hop.edge + " ".repeat(width - hop.edge.length()) + " -> " + target));
+        }
+    }
+
+    /** A remark for a path that is not plainly strong, with a leading space; or nothing. */
+    public String weakness() {
+        return switch (hold) {
+            case STRONG -> "";
+            case STACK -> " (only through a thread's frames)";
+            case SOFT -> " (only softly: the GC frees it when memory runs short)";
+            case WEAK, PHANTOM -> " (only weakly)";
+            case FINALIZER -> " (only until it is finalized)";
+        };
+    }
+}
