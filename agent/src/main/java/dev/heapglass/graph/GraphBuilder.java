@@ -93,8 +93,8 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
                 .filter(probe -> probe.appliesTo(instance.getClass()))
                 .toList();
         // There may be millions of virtual threads, and few have a name.
-        boolean named = instance instanceof Class
-                || (instance instanceof Thread thread && !ThreadFields.isVirtual(thread));
+        boolean named =
+                instance instanceof Class || (instance instanceof Thread thread && !ThreadFields.isVirtual(thread));
         Type type = new Type(walked, probes, named, named || !probes.isEmpty());
         @Nullable Type[] grown = index < types.length ? types : Arrays.copyOf(types, 2 * index);
         grown[index] = type;

@@ -45,7 +45,10 @@ public final class Largest {
     }
 
     <T> List<T> items(BiFunction<Integer, Integer, T> withTag) {
-        return kept.stream().sorted(LIGHTEST_FIRST.reversed()).map(entry -> withTag.apply(entry.item, entry.tag)).toList();
+        return kept.stream()
+                .sorted(LIGHTEST_FIRST.reversed())
+                .map(entry -> withTag.apply(entry.item, entry.tag))
+                .toList();
     }
 
     /** How many were offered. */

@@ -39,7 +39,8 @@ public record LargestEdges(List<Edge> edges, long count) {
             for (int type = 0; type < types.length; type++) {
                 types[type] = graph.classes().mirrorOf(type) == object;
             }
-            graph.forEachInstance(types, from -> largest.offer(from, Link.CLASS.label(), dominators.retainedBytes(from)));
+            graph.forEachInstance(
+                    types, from -> largest.offer(from, Link.CLASS.label(), dominators.retainedBytes(from)));
         }
         return new LargestEdges(largest.items((from, label) -> new Edge(from, label, object)), largest.count());
     }

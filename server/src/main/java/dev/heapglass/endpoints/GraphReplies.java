@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Answers from a graph. Every such reply says how old its graph is. */
 public final class GraphReplies {
     /** For a view that may come from the kept graph. */
-    public static final Param<Boolean> FRESH = Param.flag("fresh", "walk again even if a graph is kept; earlier ids expire");
+    public static final Param<Boolean> FRESH =
+            Param.flag("fresh", "walk again even if a graph is kept; earlier ids expire");
 
     /** Rows are built on the host's heap, so there is a limit. */
     public static final Param<Integer> TOP = Param.integer("top", "how many rows", 1, 10_000);
@@ -38,7 +39,8 @@ public final class GraphReplies {
     }
 
     /** See {@link Graphs#read(boolean, Set, Function)}. */
-    public Reply read(boolean fresh, Set<Probe> probes, Function<KeptGraph, GraphReport> view) throws InterruptedException {
+    public Reply read(boolean fresh, Set<Probe> probes, Function<KeptGraph, GraphReport> view)
+            throws InterruptedException {
         return graphs.read(fresh, probes, graph -> reply(graph, view.apply(graph)));
     }
 

@@ -21,7 +21,8 @@ final class GrowthRoutes {
     private static final Param<String> NAME = name("name", "what to call it; s1, s2, ... if left out");
     private static final Param<String> FROM = name("from", "the earlier snapshot");
     private static final Param<String> TO = name("to", "the later snapshot; the heap as it is now if left out");
-    private static final Param<String> SINCE = name("since", "the snapshot to measure growth from; the oldest if left out");
+    private static final Param<String> SINCE =
+            name("since", "the snapshot to measure growth from; the oldest if left out");
     private static final Param<Boolean> FRESH = Param.flag("fresh", "false to use the kept graph, if there is one");
     private static final int DEFAULT_SUSPECTS = 10;
     private static final int DEFAULT_TEXT_ROWS = 15;
@@ -34,21 +35,24 @@ final class GrowthRoutes {
     }
 
     private static Param<String> name(String parameter, String help) {
-        return new Param<>(parameter, help, "a name of up to 64 letters, digits and . _ : -, not starting with a dot", text -> {
-            if (!text.matches("[\\p{L}\\p{N}_:-][\\p{L}\\p{N}._:-]{0,63}")) {
-                throw new IllegalArgumentException();
-            }
-            return text;
-        });
+        return new Param<>(
+                parameter, help, "a name of up to 64 letters, digits and . _ : -, not starting with a dot", text -> {
+                    if (!text.matches("[\\p{L}\\p{N}_:-][\\p{L}\\p{N}._:-]{0,63}")) {
+                        throw new IllegalArgumentException();
+                    }
+                    return text;
+                });
     }
 
     List<Route> routes() {
         return List.of(
-                Route.get("/suspects", "The likely leaks, in plain words.", this::suspects).params(SINCE, TOP, FRESH),
+                Route.get("/suspects", "The likely leaks, in plain words.", this::suspects)
+                        .params(SINCE, TOP, FRESH),
                 Route.post("/snapshots", "Saves totals by class, loader and holder, to compare with later.", this::save)
                         .params(NAME, FRESH)
                         .example("/snapshots?name=before"),
-                Route.get("/snapshots", "The saved snapshots.", request -> list()).quick(),
+                Route.get("/snapshots", "The saved snapshots.", request -> list())
+                        .quick(),
                 Route.get("/diff", "What grew since a snapshot, by holder, class and loader.", this::diff)
                         .params(FROM, TO, Param.CLASS, Param.TOP, FRESH)
                         .example("/diff?from=before"),
@@ -80,7 +84,8 @@ final class GrowthRoutes {
     }
 
     private Reply list() {
-        List<SnapshotReport> rows = snapshots.all().stream().map(SnapshotReport::of).toList();
+        List<SnapshotReport> rows =
+                snapshots.all().stream().map(SnapshotReport::of).toList();
         return Reply.of(() -> Json.object("snapshots", rows), text -> SnapshotReport.print(rows, text));
     }
 
@@ -92,7 +97,8 @@ final class GrowthRoutes {
 
     private Reply diff(Request request) throws InterruptedException {
         Snapshot from = snapshots.get(request.require(FROM));
-        Predicate<String> classes = name -> request.get(Param.CLASS).map(pattern -> pattern.test(name)).orElse(true);
+        Predicate<String> classes = name ->
+                request.get(Param.CLASS).map(pattern -> pattern.test(name)).orElse(true);
         // Without top, JSON has every row and text a screenful.
         int jsonRows = request.get(Param.TOP, Integer.MAX_VALUE);
         int textRows = request.get(Param.TOP, DEFAULT_TEXT_ROWS);

@@ -39,7 +39,7 @@ public final class HolderEndpoints implements Endpoints {
     }
 
     private static Param<Long> id(String name, String help) {
-        return new Param<>(name, help, "an id from /dominators, /paths or /suspects", text -> Long.parseLong(text.replaceFirst("^#", "")));
+        return new Param<>(name, help, "an id from /dominators, /paths or /suspects", Long::valueOf);
     }
 
     /** For other views of the same graph. */
@@ -50,7 +50,10 @@ public final class HolderEndpoints implements Endpoints {
     @Override
     public List<Route> routes() {
         Stream<Route> drillDown = Stream.of(
-                Route.get("/paths", "Who holds a class's objects: paths from roots, merged and weighted by bytes.", this::paths)
+                Route.get(
+                                "/paths",
+                                "Who holds a class's objects: paths from roots, merged and weighted by bytes.",
+                                this::paths)
                         .params(Param.CLASS, TOP, FRESH)
                         .example("/paths?class=java.lang.String"),
                 Route.get("/dominators", "Retained sizes: the dominator tree, a level at a time.", this::dominators)
@@ -60,17 +63,23 @@ public final class HolderEndpoints implements Endpoints {
                         .params(TOP)
                         .example("/objects/1")
                         .quick(),
-                Route.get("/graph", "Whether a graph is kept, and how old it is. Never starts a walk.", request -> status())
+                Route.get(
+                                "/graph",
+                                "Whether a graph is kept, and how old it is. Never starts a walk.",
+                                request -> status())
                         .quick(),
-                Route.delete("/graph", "Frees the kept graph now.", request -> drop()).quick());
-        return Stream.concat(new GrowthRoutes(replies).routes().stream(), drillDown).toList();
+                Route.delete("/graph", "Frees the kept graph now.", request -> drop())
+                        .quick());
+        return Stream.concat(new GrowthRoutes(replies).routes().stream(), drillDown)
+                .toList();
     }
 
     private Reply paths(Request request) throws InterruptedException {
         ClassPattern pattern = request.require(Param.CLASS);
         int top = request.get(TOP, DEFAULT_PATHS);
         return replies.read(
-                request, graph -> PathsReport.of(graph, pattern.text(), MergedPaths.ofClass(graph.analysis(), pattern, top)));
+                request,
+                graph -> PathsReport.of(graph, pattern.text(), MergedPaths.ofClass(graph.analysis(), pattern, top)));
     }
 
     private Reply dominators(Request request) throws InterruptedException {
@@ -84,7 +93,9 @@ public final class HolderEndpoints implements Endpoints {
                             ? DominatorReport.level(graph, Graph.ROOT, null, top)
                             : DominatorReport.instances(graph, pattern, top));
         } else if (request.get(FRESH, false)) {
-            throw new Refusal(Refusal.Kind.INVALID, "a fresh graph has new ids, so 'under' would expire: leave out one of the two");
+            throw new Refusal(
+                    Refusal.Kind.INVALID,
+                    "a fresh graph has new ids, so 'under' would expire: leave out one of the two");
         }
         return graphs.readObject(
                 under, (graph, object) -> replies.reply(graph, DominatorReport.level(graph, object, pattern, top)));
@@ -105,7 +116,9 @@ public final class HolderEndpoints implements Endpoints {
 
     private Reply drop() {
         boolean freed = graphs.drop();
-        return Reply.of(() -> Json.object("freed", freed), text -> text.line(freed ? "The graph is freed." : "No graph is kept."));
+        return Reply.of(
+                () -> Json.object("freed", freed),
+                text -> text.line(freed ? "The graph is freed." : "No graph is kept."));
     }
 
     @Override

@@ -34,7 +34,9 @@ public record DiffReport(
                         to.walk().bytes() - from.walk().bytes(),
                         to.directBytes() - from.directBytes()),
                 diff.holders(),
-                diff.classes().stream().filter(change -> className.test(change.name())).toList(),
+                diff.classes().stream()
+                        .filter(change -> className.test(change.name()))
+                        .toList(),
                 diff.loaders());
     }
 
@@ -50,7 +52,8 @@ public record DiffReport(
     }
 
     private static <T> List<T> greatest(List<T> changes, ToLongFunction<T> bytes, int top) {
-        return changes.stream().sorted(Comparator.comparingLong(change -> -Math.abs(bytes.applyAsLong(change))))
+        return changes.stream()
+                .sorted(Comparator.comparingLong(change -> -Math.abs(bytes.applyAsLong(change))))
                 .limit(top)
                 .sorted(Comparator.comparingLong(change -> -bytes.applyAsLong(change)))
                 .toList();
@@ -80,13 +83,15 @@ public record DiffReport(
                 signedCount(total.instances),
                 total.directBytes == 0 ? "" : ", and " + signedBytes(total.directBytes) + " in direct buffers");
         if (!holders.isEmpty()) {
-            Table table = new Table().right("change").right("objects").right("now").left("holder, with all that it holds");
+            Table table =
+                    new Table().right("change").right("objects").right("now").left("holder, with all that it holds");
             for (HolderChange row : holders) {
                 table.row(
                         signedBytes(row.bytes() + row.directBytes()),
                         signedCount(row.instances()),
                         Units.bytes(row.bytesNow()),
-                        row.name() + (row.directBytes() == 0 ? "" : " (" + signedBytes(row.directBytes()) + " direct)"));
+                        row.name()
+                                + (row.directBytes() == 0 ? "" : " (" + signedBytes(row.directBytes()) + " direct)"));
             }
             text.blank().table(table);
         }
@@ -96,9 +101,14 @@ public record DiffReport(
 
     private static void print(Text text, String title, List<Change> changes) {
         if (!changes.isEmpty()) {
-            Table table = new Table().right("change").right("objects").right("now").left(title);
+            Table table =
+                    new Table().right("change").right("objects").right("now").left(title);
             for (Change row : changes) {
-                table.row(signedBytes(row.bytes()), signedCount(row.instances()), Units.bytes(row.bytesNow()), row.name());
+                table.row(
+                        signedBytes(row.bytes()),
+                        signedCount(row.instances()),
+                        Units.bytes(row.bytesNow()),
+                        row.name());
             }
             text.blank().table(table);
         }

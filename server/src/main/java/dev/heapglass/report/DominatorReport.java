@@ -72,15 +72,23 @@ public record DominatorReport(
         graph.forEachInstance(
                 graph.classes().matching(classes), object -> largest.offer(object, dominators.retainedBytes(object)));
         return new DominatorReport(
-                null, classes.toString(), largest.count(), dominators.retainedBytes(Graph.ROOT), rows(kept, largest), List.of());
+                null,
+                classes.toString(),
+                largest.count(),
+                dominators.retainedBytes(Graph.ROOT),
+                rows(kept, largest),
+                List.of());
     }
 
     private static List<ObjectRow> rows(KeptGraph kept, Largest largest) {
-        return largest.items().stream().map(object -> ObjectRow.of(kept, object)).toList();
+        return largest.items().stream()
+                .map(object -> ObjectRow.of(kept, object))
+                .toList();
     }
 
     static String noInstances(String pattern) {
-        return "No live object has a class that matches " + pattern + ". /histogram lists the classes; byte[] is [B there.";
+        return "No live object has a class that matches " + pattern
+                + ". /histogram lists the classes; byte[] is [B there.";
     }
 
     @Override
@@ -88,7 +96,7 @@ public record DominatorReport(
         String objectCount = Plural.of(count, "object") + (pattern == null ? "" : " of " + pattern);
         if (under != null) {
             text.format(
-                    "%s  #%d retains %s, through %s",
+                    "%s (id %d) retains %s, through %s",
                     under.description(), under.id(), Units.bytes(retainedBytes), objectCount);
         } else if (pattern == null) {
             text.format("The top of the dominator tree: %s, none of which has a single owner", objectCount);
@@ -98,7 +106,13 @@ public record DominatorReport(
         if (count == 0) {
             return;
         }
-        Table table = new Table().right("id").right("retained").right("share").right("shallow").left("object").left("held by");
+        Table table = new Table()
+                .right("id")
+                .right("retained")
+                .right("share")
+                .right("shallow")
+                .left("object")
+                .left("held by");
         for (ObjectRow row : objects) {
             table.row(
                     row.id(),
@@ -118,7 +132,11 @@ public record DominatorReport(
 
     private void printClasses(Text text) {
         if (!byClass.isEmpty()) {
-            Table table = new Table().right("objects").right("retained").right("share").left("this level by class");
+            Table table = new Table()
+                    .right("objects")
+                    .right("retained")
+                    .right("share")
+                    .left("this level by class");
             for (ClassRow row : byClass) {
                 table.row(
                         Units.count(row.instances),

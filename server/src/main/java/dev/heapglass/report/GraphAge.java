@@ -40,7 +40,9 @@ public record GraphAge(
         if (time.toSeconds() < 120) {
             return time.toSeconds() + " s";
         }
-        return time.toMinutes() < 120 ? time.toMinutes() + " min" : time.toHours() + " h " + time.toMinutesPart() + " min";
+        return time.toMinutes() < 120
+                ? time.toMinutes() + " min"
+                : time.toHours() + " h " + time.toMinutesPart() + " min";
     }
 
     public void print(Text text) {

@@ -30,7 +30,11 @@ public record ObjectReport(
 
     /** The object at the other end of an edge. A root has the id 0. */
     public record Neighbour(
-            String edge, long id, @Json.Name("class") @Nullable String className, String description, long retainedBytes) {}
+            String edge,
+            long id,
+            @Json.Name("class") @Nullable String className,
+            String description,
+            long retainedBytes) {}
 
     public static ObjectReport of(KeptGraph kept, int object, int top) {
         Analysis analysis = kept.analysis();
@@ -48,9 +52,13 @@ public record ObjectReport(
                 dominator == Graph.ROOT ? null : ObjectRow.of(kept, dominator),
                 PathReport.of(kept, analysis.holders().pathOf(object)),
                 out.count(),
-                out.edges().stream().map(edge -> neighbour(kept, edge, edge.to())).toList(),
+                out.edges().stream()
+                        .map(edge -> neighbour(kept, edge, edge.to()))
+                        .toList(),
                 in.count(),
-                in.edges().stream().map(edge -> neighbour(kept, edge, edge.from())).toList());
+                in.edges().stream()
+                        .map(edge -> neighbour(kept, edge, edge.from()))
+                        .toList());
     }
 
     private static Neighbour neighbour(KeptGraph kept, LargestEdges.Edge edge, int other) {
@@ -69,12 +77,14 @@ public record ObjectReport(
 
     @Override
     public void print(Text text) {
-        text.format("%s  #%d", description, id)
+        text.format("%s  id %d", description, id)
                 .format("  class      %s, loader %s", className, loader)
                 .format("  size       %s itself, %s retained", Units.bytes(shallowBytes), Units.bytes(retainedBytes))
                 .format(
                         "  dominator  %s",
-                        dominator == null ? "none: no single object holds it" : dominator.description() + "  #" + dominator.id())
+                        dominator == null
+                                ? "none: no single object holds it"
+                                : dominator.description() + "  id " + dominator.id())
                 .blank()
                 .line("Path" + path.weakness());
         path.print(text, "  ");
@@ -89,7 +99,11 @@ public record ObjectReport(
         }
         Table table = new Table().right("id").right("retained").left("through").left("object");
         for (Neighbour row : neighbours) {
-            table.row(row.id == 0 ? null : row.id, row.id == 0 ? null : Units.bytes(row.retainedBytes), row.edge, row.description);
+            table.row(
+                    row.id == 0 ? null : row.id,
+                    row.id == 0 ? null : Units.bytes(row.retainedBytes),
+                    row.edge,
+                    row.description);
         }
         text.table(table);
         if (count > neighbours.size()) {

@@ -30,6 +30,8 @@ public record ObjectRow(
                 analysis.names().describe(object),
                 analysis.paths().holder(object) == Graph.ROOT
                         ? "(root)"
-                        : analysis.holders().pathTo(analysis.places().of(object)).expression());
+                        : analysis.holders()
+                                .pathTo(analysis.places().of(object))
+                                .expression());
     }
 }

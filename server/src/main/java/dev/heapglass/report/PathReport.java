@@ -38,11 +38,12 @@ public record PathReport(String expression, Hold hold, List<Hop> steps) {
 
     /** A line for each step. */
     public void print(Text text, String indent) {
-        int width = steps.stream().skip(1).mapToInt(hop -> hop.edge.length()).max().orElse(0);
+        int width =
+                steps.stream().skip(1).mapToInt(hop -> hop.edge.length()).max().orElse(0);
         for (Hop hop : steps) {
             String target = hop.count == 1
-                    ? hop.description + "  #" + hop.id
-                    : Units.count(hop.count) + " x " + hop.description + "  largest #" + hop.id;
+                    ? hop.description + "  id " + hop.id
+                    : Units.count(hop.count) + " x " + hop.description + "  largest: id " + hop.id;
             String root = switch (hop.via) {
                 case ROOT_CLASS -> "root: never unloaded";
                 case ROOT_THREAD -> "root: alive";

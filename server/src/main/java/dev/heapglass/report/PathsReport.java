@@ -30,7 +30,9 @@ public record PathsReport(
             text.line(DominatorReport.noInstances(pattern));
             return;
         }
-        text.format("%s: %s, %s, on %s", pattern, Plural.of(instances, "instance"), Units.bytes(bytes), Plural.of(pathCount, "path"));
+        text.format(
+                "%s: %s, %s, on %s",
+                pattern, Plural.of(instances, "instance"), Units.bytes(bytes), Plural.of(pathCount, "path"));
         long shownBytes = 0;
         for (Row row : paths) {
             shownBytes += row.bytes;

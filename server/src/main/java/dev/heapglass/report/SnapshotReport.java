@@ -36,7 +36,13 @@ public record SnapshotReport(
             text.line("There are no snapshots. Take one with POST /snapshots?name=before.");
             return;
         }
-        Table table = new Table().left("name").right("age").right("objects").right("heap").right("direct").left("");
+        Table table = new Table()
+                .left("name")
+                .right("age")
+                .right("objects")
+                .right("heap")
+                .right("direct")
+                .left("");
         for (SnapshotReport row : snapshots) {
             table.row(
                     row.name,

@@ -29,7 +29,8 @@ final class SuspectWords {
         return switch (pile.kind()) {
             case COLLECTION, OBJECTS -> guilty() + " holds " + size + contents() + ".";
             case THREAD_LOCAL -> guilty() + " holds " + size + direct() + " on " + threads() + contents() + ".";
-            case DIRECT_BUFFERS -> guilty() + " holds " + Units.bytes(pile.directBytes()) + " of direct memory" + contents() + ".";
+            case DIRECT_BUFFERS ->
+                guilty() + " holds " + Units.bytes(pile.directBytes()) + " of direct memory" + contents() + ".";
             case CLASS_LOADERS ->
                 guilty() + " keeps " + Units.count(pile.items()) + " copies of " + reloadedClass()
                         + " loaded, each by a loader of its own, with " + size + direct() + ".";
@@ -42,12 +43,15 @@ final class SuspectWords {
     /** What usually mends it. */
     String advice() {
         return switch (pile.kind()) {
-            case COLLECTION -> "If it is meant to stay small, find who adds to it and never removes, or give it a bound.";
+            case COLLECTION ->
+                "If it is meant to stay small, find who adds to it and never removes, or give it a bound.";
             case OBJECTS -> "Check that these are still needed, and that they have a bound.";
             case THREAD_LOCAL -> "A pooled thread keeps its values for good: call remove() when a task ends.";
             case DIRECT_BUFFERS -> "Direct memory is freed only when its buffer and all slices of it are collected.";
-            case CLASS_LOADERS -> "A loader stays, with all its classes, until nothing on this path is left: stop or clear it on undeploy.";
-            case FINALIZER_BACKLOG -> "One thread runs every finalize(): see in a thread dump what it waits for, and close these objects yourself.";
+            case CLASS_LOADERS ->
+                "A loader stays, with all its classes, until nothing on this path is left: stop or clear it on undeploy.";
+            case FINALIZER_BACKLOG ->
+                "One thread runs every finalize(): see in a thread dump what it waits for, and close these objects yourself.";
         };
     }
 
@@ -90,7 +94,8 @@ final class SuspectWords {
         }
         return thread.count() == 1
                 ? thread.description()
-                : Units.count(thread.count()) + " threads such as " + thread.description().replaceFirst("^thread ", "");
+                : Units.count(thread.count()) + " threads such as "
+                        + thread.description().replaceFirst("^thread ", "");
     }
 
     private String direct() {

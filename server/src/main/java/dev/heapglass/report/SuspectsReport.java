@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param totalBytes the heap and direct memory of the whole graph
  */
 public record SuspectsReport(
-        List<Finding> suspects, List<Other> others, @Nullable SnapshotReport since, long totalBytes)
-        implements GraphReport {
+        List<Finding> suspects,
+        List<Other> others,
+        @Nullable SnapshotReport since,
+        long totalBytes) implements GraphReport {
 
     private static final int OTHERS = 5;
     private static final int LINE_WIDTH = 110;
@@ -98,7 +100,9 @@ public record SuspectsReport(
                 graph.id(object),
                 retained,
                 PathReport.of(graph, analysis.holders().pathTo(pile.bulkPlace())),
-                shared ? "Dropping it would free only " + Units.bytes(retained) + ": the rest has other holders too." : null,
+                shared
+                        ? "Dropping it would free only " + Units.bytes(retained) + ": the rest has other holders too."
+                        : null,
                 words.advice(),
                 next,
                 command.apply(next));
@@ -111,13 +115,18 @@ public record SuspectsReport(
         }
         text.line(
                 suspects.isEmpty()
-                        ? "No suspects: no holder is unusually large" + (since == null ? "." : ", and none has grown much.")
+                        ? "No suspects: no holder is unusually large"
+                                + (since == null ? "." : ", and none has grown much.")
                         : Plural.of(suspects.size(), "suspect"));
         for (int i = 0; i < suspects.size(); i++) {
             print(text.blank(), i + 1, suspects.get(i));
         }
         if (!others.isEmpty()) {
-            Table table = new Table().right("id").right("size").right(since == null ? "" : "change").left("largest holders that are not suspect");
+            Table table = new Table()
+                    .right("id")
+                    .right("size")
+                    .right(since == null ? "" : "change")
+                    .left("largest holders that are not suspect");
             for (Other row : others) {
                 table.row(
                         row.id,
@@ -133,8 +142,9 @@ public record SuspectsReport(
     }
 
     private void print(Text text, int rank, Finding finding) {
-        String evidence = "That is " + Units.percent(finding.bytes + finding.directBytes, totalBytes) + " of live memory"
-                + finding.path.weakness() + "." + growth(finding) + (finding.caveat == null ? "" : " " + finding.caveat);
+        String evidence = "That is " + Units.percent(finding.bytes + finding.directBytes, totalBytes)
+                + " of live memory" + finding.path.weakness() + "." + growth(finding)
+                + (finding.caveat == null ? "" : " " + finding.caveat);
         wrap(text, rank + ". ", finding.summary);
         wrap(text, "   ", evidence);
         finding.path.print(text.blank(), "   ");
