@@ -1,0 +1,84 @@
+package dev.heapglass.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fixture.walk.Zoo;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Our rows against those of the real {@code jmap -histo:live}, under every flag that changes how objects lie. */
+@Tag("jdks")
+class JmapParityIT {
+    private static final String COMPACT = " -XX:+UseCompactObjectHeaders";
+    private static final String WIDE = " -XX:-UseCompressedOops";
+
+    static Stream<String> layouts() {
+        Stream<String> widths = Collectors.all()
+                .flatMap(gc -> gc.contains("ZGC") ? Stream.of(gc) : Stream.of(gc, gc + WIDE))
+                .flatMap(flags -> Jdk.VERSION >= 25 ? Stream.of(flags, flags + COMPACT) : Stream.of(flags));
+        return Stream.concat(
+                widths,
+                Stream.of(
+                        "-XX:+UseG1GC -XX:ObjectAlignmentInBytes=32",
+                        "-XX:+UseG1GC -XX:-UseCompressedClassPointers",
+                        "-XX:+UseG1GC -XX:HeapBaseMinAddress=64g"));
+    }
+
+    static Stream<String> portableLayouts() {
+        return Stream.concat(Collectors.all(), Stream.of("-XX:+UseG1GC" + WIDE + (Jdk.VERSION >= 25 ? COMPACT : "")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("layouts")
+    void rowsEqualJmaps(String flags) {
+        compare(flags, "tables", "threads=2", name -> true);
+    }
+
+    @ParameterizedTest
+    @MethodSource("portableLayouts")
+    void portableRowsEqualJmapsButForConstantPools(String flags) {
+        compare(flags, "portable", "walker=portable", name -> !name.contains("Pooled") && !name.contains("Lambda"));
+    }
+
+    @Test
+    void mirrorsHaveJmapsSizes() {
+        try (Host host = zoo("-XX:+UseSerialGC -Xshare:off", "")) {
+            Rows[] pair = new Rows[2];
+            // The first requests load classes of ours, and the first GC unloads dead ones.
+            for (int round = 0; round < 3; round++) {
+                pair[0] = host.histogram();
+                pair[1] = host.jmapLive();
+            }
+            assertThat(pair[0].of(Class.class)).isEqualTo(pair[1].of(Class.class));
+        }
+    }
+
+    private static void compare(String flags, String route, String options, Predicate<String> visible) {
+        try (Host host = zoo(flags, options)) {
+            Rows ours = host.histogram();
+            Rows vm = host.jmapLive();
+            boolean collects = Collectors.pausing().anyMatch(flags::contains);
+            Predicate<String> compared = visible.and(name -> name.contains("fixture.walk."))
+                    .and(name -> collects || !(name.contains("Referred") || name.contains("Dead") || name.endsWith("Loader")));
+            assertThat(ours.matching(compared)).hasSizeGreaterThan(12).isEqualTo(vm.matching(compared));
+            assertThat(ours.containing("Dead")).isEmpty();
+            assertThat(host.histogram().of("jdk.internal.vm.StackChunk")).isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
+            assertThat(host.ask("what of yours ran?")).isEqualTo("none");
+            assertThat(host.json("/histogram?top=1").at("/walk/route").asText()).isEqualTo(route);
+        }
+    }
+
+    private static Host zoo(String flags, String options) {
+        Host host = Fork.main(Zoo.class)
+                .flags("-Xms256m", "-Xmx256m", "-Xmn128m", "-XX:MarkSweepDeadRatio=0", "-XX:-RestrictContended")
+                .flags(Collectors.split(flags))
+                .options(options)
+                .start();
+        host.await("ready");
+        return host;
+    }
+}
