@@ -217,6 +217,13 @@
   </build>
 
   <profiles>
+    <!-- Runs one benchmark in place of the tests: see server/pom.xml. -->
+    <profile>
+      <id>bench</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
     <!-- The formatter, the linter and the null checker. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

@@ -25,6 +25,7 @@ public final class Walker {
     private final Frames frames;
     private final Consumer<Walk<?>> listener;
     private final Route route;
+    private final CoverageMeter coverageMeter;
 
     /** See the options of the same names. */
     public record Options(int threads, OptionalLong maxMemoryBytes, boolean portable) {}
@@ -35,6 +36,7 @@ public final class Walker {
         this.frames = frames;
         this.listener = listener;
         this.route = Route.choose(instrumentation, options.portable());
+        this.coverageMeter = new CoverageMeter(options.portable());
     }
 
     /**
@@ -121,7 +123,7 @@ public final class Walker {
                 }
                 cpuNanos += attempt.crew.helperCpuNanos();
                 List<ClassTotal> classes = attempt.liveClasses();
-                Coverage coverage = Coverage.measure(bytes(classes), attempt.stackOnlyBytes(), reading);
+                Coverage coverage = coverageMeter.measure(bytes(classes), attempt.stackOnlyBytes(), budget.peakHeapBytes(), failure == null, reading.seen());
                 return new Outcome<>(
                         consumer,
                         attempt.sink != null,
