@@ -57,7 +57,7 @@ final class AddressMarks implements Marks {
         this.crew = crew;
         this.room = room;
         this.epoch = addresses.collections();
-        this.pages = new MarkPages(addresses, generations, numbered, room);
+        this.pages = new MarkPages(addresses, generations, epoch, numbered, room);
     }
 
     @Override
@@ -107,7 +107,7 @@ final class AddressMarks implements Marks {
                         || !pages.witnessesStayed()) {
                     break;
                 }
-                pages.dropYoungPages();
+                pages.dropYoungPages(epoch);
                 if (markAgain(before)) {
                     return;
                 }
@@ -134,7 +134,7 @@ final class AddressMarks implements Marks {
                     long cell = scratch.cells[k];
                     Raw.putInt(cell, numbered ? batch.to[k] : Raw.getInt(cell) | scratch.bits[k]);
                     if (scratch.zones[k] != MarkPages.OLD) {
-                        owner.record(batch.target(k), batch.to[k]);
+                        owner.keep(batch.target(k), batch.to[k]);
                     }
                 }
             }
@@ -189,9 +189,11 @@ final class AddressMarks implements Marks {
                     edges.verdicts[i] = Edges.SEEN;
                 } else if (zones[i] == MarkPages.OLD) {
                     edges.verdicts[i] = Edges.FRESH;
+                } else if (zones[i] == MarkPages.NEWBORN) {
+                    edges.verdicts[i] = Edges.NEWBORN;
                 } else {
-                    edges.verdicts[i] = zones[i] == MarkPages.NEWBORN ? Edges.NEWBORN : Edges.FRESH;
-                    record(edges.target(i), edges.to[i]);
+                    edges.verdicts[i] = Edges.FRESH;
+                    keep(edges.target(i), edges.to[i]);
                 }
             }
         }
@@ -232,7 +234,8 @@ final class AddressMarks implements Marks {
             return true;
         }
 
-        void record(Object object, int id) {
+        @Override
+        public void keep(Object object, int id) {
             young.addIfRoom(object, id, handleBytesPerThread);
         }
     }

@@ -1,5 +1,6 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.vm.Raw;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param bytes an instance's size; for an array, the offset of its first element
  * @param elementBytes 0 unless it is an array class
  * @param table where an instance keeps its hash table, if it is one of the JDK's maps
- * @param newborns how many instances were met that were allocated during the walk
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared with the Shape that it came from; never changed.
 record ClassPlan(
@@ -19,8 +19,19 @@ record ClassPlan(
         int bytes,
         int elementBytes,
         int[] referenceOffsets,
-        @Nullable JdkMap table,
-        AtomicLong newborns) {
+        @Nullable JdkMap table){
+
+    /** Whether an instance has one link to its own class, or has none and a null field that could become one. */
+    boolean mayBeChainLink(Object instance) {
+        int links = 0;
+        boolean open = false;
+        for (int offset : referenceOffsets) {
+            Object field = Raw.reference(instance, offset);
+            open |= field == null;
+            links += field != null && field.getClass() == type ? 1 : 0;
+        }
+        return (kind == Kind.PLAIN || kind == Kind.QUEUE_NODE) && (links == 1 || (links == 0 && open));
+    }
 
     /** What an instance needs besides having its fields followed. */
     enum Kind {

@@ -60,11 +60,11 @@ final class ClassPlans {
         if (type.isArray()) {
             int base = Raw.arrayBaseOffset(type);
             return new ClassPlan(
-                    type, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null, new AtomicLong());
+                    type, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null);
         }
         Shape shape = shapes.of(instance);
         return new ClassPlan(
-                type, walked, kind, shape.instanceBytes(), 0, shape.referenceOffsets(), table, new AtomicLong());
+                type, walked, kind, shape.instanceBytes(), 0, shape.referenceOffsets(), table);
     }
 
     private Kind kind(Class<?> type, Object instance) {

@@ -56,10 +56,12 @@ final class MarkPages implements AutoCloseable {
     private int youngCount;
     private int spareCount;
     private boolean collected;
+    private int epoch;
 
-    MarkPages(Addresses addresses, @Nullable Generations generations, boolean numbered, HeapRoom room) {
+    MarkPages(Addresses addresses, @Nullable Generations generations, int epoch, boolean numbered, HeapRoom room) {
         this.addresses = addresses;
         this.generations = generations;
+        this.epoch = epoch;
         heapStart = addresses.heapStart() & ~GRANULE_MASK;
         pageInts = (1 << (GRANULE_SHIFT - CELL_SHIFT)) / (numbered ? 1 : Integer.SIZE);
         directory = NativeInts.zeros(room.budget(), (int) (addresses.heapBytes() >>> GRANULE_SHIFT) + 2);
@@ -108,7 +110,8 @@ final class MarkPages implements AutoCloseable {
     }
 
     /** After a collection, while no thread marks: takes away the pages of young granules. */
-    void dropYoungPages() {
+    void dropYoungPages(int newEpoch) {
+        epoch = newEpoch;
         collected = true;
         for (; youngCount > 0; youngCount--) {
             int granule = youngGranules.get(youngCount - 1);
@@ -164,7 +167,7 @@ final class MarkPages implements AutoCloseable {
         return page | zone;
     }
 
-    /** A GC may have run since the address was read. No harm: any zone is right for any granule, and only costs differ. */
+    /** A GC may have run since the address was read. Then old and young may be wrong, which only costs time. */
     private int zoneOf(int granule) {
         if (generations == null) {
             return OLD;
@@ -172,7 +175,8 @@ final class MarkPages implements AutoCloseable {
         Space first = generations.spaceAt(startOf(granule));
         Space last = generations.spaceAt(startOf(granule + 1) - 1);
         if (first == Space.EDEN && last != Space.SURVIVOR && (collected || freeAtStart.get(granule))) {
-            return NEWBORN;
+            VarHandle.acquireFence();
+            return addresses.collections() == epoch ? NEWBORN : YOUNG;
         }
         return isOld(first) && isOld(last) ? OLD : YOUNG;
     }

@@ -25,6 +25,9 @@ interface Marks extends AutoCloseable {
         /** Marks the located targets and gives each edge its verdict. Calls must not overlap if objects are numbered. */
         void claim(Edges edges);
 
+        /** Makes the mark of a newborn target outlast a collection. Otherwise it may be counted again after one. */
+        default void keep(Object newborn, int id) {}
+
         /** 0 if the first located target is unmarked; otherwise its id, if objects are numbered. */
         int peek(Edges edges);
 

@@ -40,10 +40,11 @@ final class Retries {
 
     /**
      * The heap to spend on handles to young objects. The first attempt bets that there are few, or else that no GC will
-     * come; later ones take what the budget allows.
+     * come; later ones take half of what the budget allows.
      */
-    long youngHandleBytes(long usedBytes) {
-        return attempts == 1 ? Math.max(YOUNG_HANDLE_FLOOR_BYTES, usedBytes / YOUNG_HANDLE_SHARE) : Long.MAX_VALUE;
+    long youngHandleBytes(HeapRoom room) {
+        long affordable = room.budget().heapBytesLeft() / 2;
+        return attempts == 1 ? Math.min(affordable, Math.max(YOUNG_HANDLE_FLOOR_BYTES, room.usedAtStart() / YOUNG_HANDLE_SHARE)) : affordable;
     }
 
     /** Whether another attempt is worth making after this one failed. */

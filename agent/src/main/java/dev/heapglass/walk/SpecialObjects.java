@@ -12,9 +12,6 @@ final class SpecialObjects {
     /** In place of a size: the object is not to be counted. */
     static final long LEFT_OUT = -1;
 
-    /** How far a chain of new objects is followed, beyond as many again as their class has older instances. */
-    private static final long NEWBORN_QUOTA = 1 << 16;
-
     private final Attempt attempt;
     private final Tracer tracer;
     private final Discoverer discoverer;
@@ -53,26 +50,6 @@ final class SpecialObjects {
             default -> {}
         }
         return plan.bytes();
-    }
-
-    /**
-     * False for a link in a chain that the host extends as fast as we follow it, such as a queue that it also drains.
-     * Following that would count the queue's whole history, and might never end.
-     */
-    boolean admitsNewborn(Object object, Tallies.Tally tally) {
-        if (tally.referenceOffsets.length == 0
-                || tally.plan.newborns().incrementAndGet() <= NEWBORN_QUOTA + tally.instances / 2) {
-            return true;
-        }
-        for (int offset : tally.referenceOffsets) {
-            Object linked = Raw.reference(object, offset);
-            if (linked != null && linked.getClass() == tally.type) {
-                attempt.doubt("The host made instances of "
-                        + tally.plan.walked().name() + " as fast as they were counted, so the newest are left out.");
-                return false;
-            }
-        }
-        return true;
     }
 
     private boolean isLeftOut(Object object, ClassPlan plan) {

@@ -19,6 +19,8 @@ final class Tracer {
     /** Objects and array elements between two pauses for breath: about a millisecond. */
     private static final int STEPS_PER_BREATH = 1 << 15;
 
+    private static final int LONGEST_NEWBORN_CHAIN = 1 << 16;
+
     private final Attempt attempt;
     private final Crew crew;
     private final Marks.Cursor marks;
@@ -28,6 +30,10 @@ final class Tracer {
     private final Edges edges = new Edges();
     private final Tallies tallies = new Tallies();
     private Work.@Nullable LongArray array;
+    /** How many newborn objects top the stack, and for how many rounds in a row some have. */
+    private int urgent;
+
+    private int chainLength;
     private int steps;
     private long gcEvents;
     private long unreportedBytes;
@@ -125,14 +131,14 @@ final class Tracer {
     }
 
     private void round() {
-        int count = Math.min(stack.size(), BATCH);
+        int count = Math.min(stack.size(), urgent > 0 ? urgent : BATCH);
         stack.touchTop(count);
         steps += count;
         for (; count > 0 && edges.count < Edges.CAPACITY - Work.LongArray.SLICE; count--) {
             int id = stack.topId();
             scan(stack.pop(), id);
         }
-        if (array != null && stack.size() + edges.count < BATCH) {
+        if (array != null && urgent == 0 && stack.size() + edges.count < BATCH) {
             scanSlice(array);
         }
         markEdges();
@@ -217,6 +223,8 @@ final class Tracer {
     private void markEdges() {
         Edges batch = edges;
         if (batch.count == 0) {
+            urgent = 0;
+            chainLength = 0;
             return;
         }
         marks.locate(batch);
@@ -231,18 +239,43 @@ final class Tracer {
         if (stack.size() + batch.count > MarkStack.CAPACITY) {
             crew.offer(stack.split());
         }
+        int newborns = 0;
         for (int i = 0; i < batch.count; i++) {
-            byte verdict = batch.verdicts[i];
-            if (verdict == Edges.FRESH || (verdict == Edges.NEWBORN && admitsNewborn(batch.target(i)))) {
+            if (batch.verdicts[i] == Edges.FRESH) {
                 stack.push(batch.target(i), batch.to[i]);
+            } else if (batch.verdicts[i] == Edges.NEWBORN) {
+                newborns++;
             }
         }
+        urgent = newborns == 0 ? 0 : pushNewborns(batch);
+        chainLength = urgent == 0 ? 0 : chainLength + 1;
         batch.clear();
     }
 
-    private boolean admitsNewborn(Object object) {
-        Tally tally = tallies.get(object.getClass());
-        return tally == null || specials.admitsNewborn(object, tally);
+    /**
+     * Puts objects that were allocated during the walk on top, for the next round to take alone. One may be a node of a
+     * queue that the host drains without unlinking, and whoever holds such a node holds all that follow it. So they do not
+     * wait on the stack, get no handle if they may be such a node, and are not followed for ever.
+     */
+    private int pushNewborns(Edges batch) {
+        int before = stack.size();
+        for (int i = 0; i < batch.count; i++) {
+            if (batch.verdicts[i] != Edges.NEWBORN) {
+                continue;
+            }
+            Object object = batch.target(i);
+            Tally tally = tallies.get(object.getClass());
+            ClassPlan plan = tally != null ? tally.plan : attempt.plans.of(object);
+            if (!plan.mayBeChainLink(object)) {
+                marks.keep(object, batch.to[i]);
+            } else if (chainLength >= LONGEST_NEWBORN_CHAIN) {
+                attempt.doubt("The host made instances of " + plan.walked().name()
+                        + " as fast as they were counted, so their number is uncertain.");
+                continue;
+            }
+            stack.push(object, batch.to[i]);
+        }
+        return stack.size() - before;
     }
 
     private void breathe() {

@@ -134,6 +134,9 @@ public final class Walker {
                         failure);
             } catch (RuntimeException | Error e) {
                 consumer.discard();
+                if (e instanceof Refusal refusal && refusal.kind() == Refusal.Kind.NO_MEMORY) {
+                    throw noTable(refusal);
+                }
                 throw e;
             } finally {
                 budget.giveAllHeap();
@@ -156,13 +159,13 @@ public final class Walker {
             if (addresses == null || !retries.usesAddresses()) {
                 return new IdentityMarks(room);
             }
-            long handleBytes = retries.youngHandleBytes(room.usedAtStart());
+            long handleBytes = retries.youngHandleBytes(room);
             return new AddressMarks(addresses, route.generations(), numbered, handleBytes, crew, room);
         }
 
         private Walk<C> finish(Outcome<C> outcome) {
             if (outcome.classes.isEmpty() && outcome.failure instanceof Refusal refusal) {
-                throw new Refusal(refusal.kind(), "there is no memory for a histogram at all: " + refusal.getMessage());
+                throw noTable(refusal);
             }
             List<String> warnings = new ArrayList<>(outcome.doubts);
             if (outcome.failure != null) {
@@ -191,6 +194,10 @@ public final class Walker {
                     route.notes());
             return new Walk<>(outcome.consumer, outcome.classes, summary);
         }
+    }
+
+    private static Refusal noTable(Refusal cause) {
+        return new Refusal(cause.kind(), "there is no memory for a histogram at all: " + cause.getMessage());
     }
 
     private static long bytes(List<ClassTotal> classes) {

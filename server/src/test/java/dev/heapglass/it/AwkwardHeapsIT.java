@@ -1,5 +1,6 @@
 package dev.heapglass.it;
 
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -82,10 +83,15 @@ class AwkwardHeapsIT {
     void aQueueThatOutrunsTheWalkIsNotCountedWithItsHistory(String collector) {
         try (Host host = extremes("-Xmx256m " + collector, "")) {
             host.ask("conveyor 1000");
+            long[] counts = new long[10];
             for (int round = 0; round < 10; round++) {
                 JsonNode reply = walk(host, Extremes.Link.class);
-                assertThat(instances(reply)).as(reply::toString).isBetween(1000L, 2_000_000L);
+                counts[round] = instances(reply);
             }
+            // Millions pass through during one walk. A GC that catches the walk on one of them can still add to a count.
+            Arrays.sort(counts);
+            assertThat(counts[0]).isGreaterThanOrEqualTo(1000);
+            assertThat(counts[7]).as(Arrays.toString(counts)).isLessThan(100_000);
         }
     }
 

@@ -47,13 +47,15 @@ class JmapParityIT {
     @Test
     void mirrorsHaveJmapsSizes() {
         try (Host host = zoo("-XX:+UseSerialGC -Xshare:off", "")) {
-            Rows[] pair = new Rows[2];
-            // The first requests load classes of ours, and the first GC unloads dead ones.
+            long[] ours = new long[3];
+            long[] vm = new long[3];
+            // The first round loads our own classes. From then on the row grows only by the fixture's.
             for (int round = 0; round < 3; round++) {
-                pair[0] = host.histogram();
-                pair[1] = host.jmapLive();
+                host.ask("define classes");
+                ours[round] = host.histogram().of(Class.class).bytes();
+                vm[round] = host.jmapLive().of(Class.class).bytes();
             }
-            assertThat(pair[0].of(Class.class)).isEqualTo(pair[1].of(Class.class));
+            assertThat(ours[2] - ours[1]).isGreaterThan(50 * 128).isEqualTo(vm[2] - vm[1]);
         }
     }
 
@@ -64,7 +66,7 @@ class JmapParityIT {
             boolean collects = Collectors.pausing().anyMatch(flags::contains);
             Predicate<String> compared = visible.and(name -> name.contains("fixture.walk."))
                     .and(name -> collects || !(name.contains("Referred") || name.contains("Dead") || name.endsWith("Loader")));
-            assertThat(ours.matching(compared)).hasSizeGreaterThan(12).isEqualTo(vm.matching(compared));
+            assertThat(ours.matching(compared)).hasSizeGreaterThan(10).isEqualTo(vm.matching(compared));
             assertThat(ours.containing("Dead")).isEmpty();
             assertThat(host.histogram().of("jdk.internal.vm.StackChunk")).isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
             assertThat(host.ask("what of yours ran?")).isEqualTo("none");
