@@ -1,7 +1,6 @@
 package dev.heapglass.walk;
 
 import dev.heapglass.vm.Raw;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,7 @@ record ClassPlan(
         int bytes,
         int elementBytes,
         int[] referenceOffsets,
-        @Nullable JdkMap table){
+        @Nullable JdkMap table) {
 
     /** Whether an instance has one link to its own class, or has none and a null field that could become one. */
     boolean mayBeChainLink(Object instance) {

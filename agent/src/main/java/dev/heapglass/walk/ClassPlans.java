@@ -12,7 +12,6 @@ import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of the classes that one attempt has met. Thread-safe. */
@@ -59,12 +58,10 @@ final class ClassPlans {
         Kind kind = table != null && !hides(type) ? Kind.MAP : kind(type, instance);
         if (type.isArray()) {
             int base = Raw.arrayBaseOffset(type);
-            return new ClassPlan(
-                    type, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null);
+            return new ClassPlan(type, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null);
         }
         Shape shape = shapes.of(instance);
-        return new ClassPlan(
-                type, walked, kind, shape.instanceBytes(), 0, shape.referenceOffsets(), table);
+        return new ClassPlan(type, walked, kind, shape.instanceBytes(), 0, shape.referenceOffsets(), table);
     }
 
     private Kind kind(Class<?> type, Object instance) {

@@ -44,7 +44,9 @@ final class Retries {
      */
     long youngHandleBytes(HeapRoom room) {
         long affordable = room.budget().heapBytesLeft() / 2;
-        return attempts == 1 ? Math.min(affordable, Math.max(YOUNG_HANDLE_FLOOR_BYTES, room.usedAtStart() / YOUNG_HANDLE_SHARE)) : affordable;
+        return attempts == 1
+                ? Math.min(affordable, Math.max(YOUNG_HANDLE_FLOOR_BYTES, room.usedAtStart() / YOUNG_HANDLE_SHARE))
+                : affordable;
     }
 
     /** Whether another attempt is worth making after this one failed. */

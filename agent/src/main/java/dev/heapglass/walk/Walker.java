@@ -123,7 +123,12 @@ public final class Walker {
                 }
                 cpuNanos += attempt.crew.helperCpuNanos();
                 List<ClassTotal> classes = attempt.liveClasses();
-                Coverage coverage = coverageMeter.measure(bytes(classes), attempt.stackOnlyBytes(), budget.peakHeapBytes(), failure == null, reading.seen());
+                Coverage coverage = coverageMeter.measure(
+                        bytes(classes),
+                        attempt.stackOnlyBytes(),
+                        budget.peakHeapBytes(),
+                        failure == null,
+                        reading.seen());
                 return new Outcome<>(
                         consumer,
                         attempt.sink != null,

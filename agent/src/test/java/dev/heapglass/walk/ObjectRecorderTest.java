@@ -25,7 +25,8 @@ class ObjectRecorderTest {
     void behavesAsAListAndAnIdentityMapWhileObjectsMove(int seed) {
         Random random = new Random(seed);
         // Equal lists, so that only identity tells them apart.
-        List<Object> pool = new ArrayList<>(Stream.generate(ArrayList::new).limit(10L << (2 * seed)).toList());
+        List<Object> pool = new ArrayList<>(
+                Stream.generate(ArrayList::new).limit(10L << (2 * seed)).toList());
         pool.add(null);
         List<Object> entries = new ArrayList<>();
         Map<Object, Integer> findable = new IdentityHashMap<>();
@@ -44,7 +45,8 @@ class ObjectRecorderTest {
                     assertThat(recorder.find(object)).isEqualTo(findable.get(object));
                 }
                 default ->
-                    assertThat(recorder.maybeFind(object)).isEqualTo(findable.getOrDefault(object, ObjectRecorder.ABSENT));
+                    assertThat(recorder.maybeFind(object))
+                            .isEqualTo(findable.getOrDefault(object, ObjectRecorder.ABSENT));
             }
             if (step == 15_000) {
                 System.gc();
