@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Shapes as the GC has them: from each class's oop maps, which list injected fields too. A {@code Klass} is freed only
  * after its mirror has died, and redefinition changes none of what is read here, so holding the mirror makes a read safe.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // After an exception nothing more is read.
 final class TableShapes implements Shapes {
     private static final int OOP_MAP_BLOCK_BYTES = 8;
 

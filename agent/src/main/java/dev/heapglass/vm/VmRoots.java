@@ -11,6 +11,18 @@ public final class VmRoots {
 
     private VmRoots() {}
 
+    /**
+     * The CDS archive puts 40 KB of one JDK class's tables on the heap, under a root that Java cannot see. The class takes
+     * them into its static fields when it is initialised, but once any transformer is installed it builds a second copy.
+     */
+    public static void adoptArchivedObjects() {
+        try {
+            Class.forName("jdk.internal.math.FDBigInteger");
+        } catch (ClassNotFoundException e) {
+            // Then it has no tables either.
+        }
+    }
+
     /** The live platform threads, but for those that the VM hides. */
     public static Thread[] threads() {
         try {

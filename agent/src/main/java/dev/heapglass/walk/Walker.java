@@ -150,8 +150,9 @@ public final class Walker {
 
         private Attempt newAttempt(C consumer, Frames.Reading reading) {
             GraphSink sink = consumer.graph();
-            ReferenceProcessing references =
-                    Objects.requireNonNullElseGet(consumer.references(), () -> FullGc.onThisJvm(options.portable()));
+            ReferenceProcessing references = Objects.requireNonNullElseGet(
+                    consumer.references(),
+                    () -> sink == null ? FullGc.inAnyOrder(options.portable()) : FullGc.onThisJvm(options.portable()));
             LoadedClasses classes = new LoadedClasses(instrumentation.getAllLoadedClasses(), route.shapes());
             Attempt.Setup setup = new Attempt.Setup(
                     route.shapes(), classes, reading, references, sink, options.threads(), retries.restartsOnResize());
