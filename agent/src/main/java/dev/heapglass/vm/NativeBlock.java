@@ -1,0 +1,54 @@
+package dev.heapglass.vm;
+
+import static dev.heapglass.vm.Raw.UNSAFE;
+
+import java.util.Objects;
+
+/**
+ * Zeroed bytes off the heap that threads share without a lock. Offsets are checked; that nobody uses a block after
+ * {@link #close} is for its owner to ensure.
+ */
+public final class NativeBlock implements AutoCloseable {
+    private final long address;
+    private final long bytes;
+
+    /** @throws Refusal if the budget cannot spare it */
+    public NativeBlock(MemoryBudget budget, long bytes) {
+        budget.takeNative(bytes);
+        this.address = UNSAFE.allocateMemory(bytes);
+        this.bytes = bytes;
+        // In steps, because a safepoint waits for one call to end.
+        for (long done = 0; done < bytes; done += 1 << 20) {
+            UNSAFE.setMemory(address + done, Math.min(1 << 20, bytes - done), (byte) 0);
+        }
+    }
+
+    public byte getByte(long offset) {
+        return UNSAFE.getByte(at(offset, Byte.BYTES));
+    }
+
+    public void putByte(long offset, byte value) {
+        UNSAFE.putByte(at(offset, Byte.BYTES), value);
+    }
+
+    public long getLongAcquire(long offset) {
+        return UNSAFE.getLongAcquire(null, at(offset, Long.BYTES));
+    }
+
+    public void putLongRelease(long offset, long value) {
+        UNSAFE.putLongRelease(null, at(offset, Long.BYTES), value);
+    }
+
+    public long getAndAddLong(long offset, long delta) {
+        return UNSAFE.getAndAddLong(null, at(offset, Long.BYTES), delta);
+    }
+
+    private long at(long offset, int width) {
+        return address + Objects.checkIndex(offset, bytes - width + 1);
+    }
+
+    @Override
+    public void close() {
+        UNSAFE.freeMemory(address);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.heapglass.cards;
+
+import dev.heapglass.vm.MemoryBudget;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+
+/** A made-up heap with the barrier and the model on it: 15 old regions of 1 MB, then eden. */
+final class Script implements Heap, AutoCloseable {
+    static final long START = 1L << 30;
+    static final long EDEN = START + (15L << 20);
+    static final int OLD_CARDS = 15 << 11;
+    static final int SITE = 7;
+
+    private final MemoryBudget budget = new MemoryBudget(OptionalLong.empty());
+    private final Map<Integer, Tally> threads = new HashMap<>();
+    private long read;
+
+    final CardTable table = new CardTable(budget, cardCount());
+    final CardRing ring = new CardRing(budget, 1024, 24);
+    final CardLog log = new CardLog(0);
+    final Barrier barrier = new Barrier(this, table, ring);
+    final CardModel model;
+    int collections;
+
+    Script(Zones zones) {
+        model = new CardModel(this, table, zones, log);
+    }
+
+    static long addressOfCard(int card) {
+        return START + 512L * card;
+    }
+
+    Tally thread(int number) {
+        Tally thread = threads.computeIfAbsent(number, Tally::new);
+        thread.collections = collections;
+        return thread;
+    }
+
+    /** Stores a young object once into each of {@code count} cards, and lets the model keep up. */
+    void dirty(int thread, int firstCard, int count) {
+        for (int card = firstCard; card < firstCard + count; card++) {
+            barrier.store(thread(thread), addressOfCard(card), EDEN, SITE);
+            drain();
+        }
+    }
+
+    void drain() {
+        ring.drain(Integer.MAX_VALUE, model::enqueue);
+    }
+
+    void collect() {
+        drain();
+        model.collectUpTo(++collections);
+    }
+
+    Totals totals() {
+        return threads.values().stream()
+                .map(Tally::totals)
+                .reduce(new Totals(0, 0, 0, 0, model.enqueued(), 0), Totals::plus);
+    }
+
+    /** The events since the last call, as "EVENT thread first second". */
+    List<String> newEvents() {
+        long from = Math.max(read, log.oldest());
+        read = log.next();
+        return LongStream.range(from, read)
+                .mapToObj(log::get)
+                .map(event -> event.event() + " " + event.thread() + " " + event.first() + " " + event.second())
+                .toList();
+    }
+
+    @Override
+    public long start() {
+        return START;
+    }
+
+    @Override
+    public int regionCount() {
+        return 16;
+    }
+
+    @Override
+    public int regionShift() {
+        return 20;
+    }
+
+    @Override
+    public int cardShift() {
+        return 9;
+    }
+
+    @Override
+    public int collections() {
+        return collections;
+    }
+
+    @Override
+    public Space spaceAt(long address) {
+        return address >= EDEN ? Space.EDEN : Space.OLD;
+    }
+
+    @Override
+    public void close() {
+        table.close();
+        ring.close();
+    }
+}
