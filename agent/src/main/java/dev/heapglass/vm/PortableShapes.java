@@ -63,10 +63,8 @@ public final class PortableShapes implements Shapes {
         }
         long bytes = machine.sizeOf(instance);
         Class<?> type = instance.getClass();
-        if (type.getClassLoader() == null && type.getName().equals("jdk.internal.vm.StackChunk")) {
-            long words = Raw.getInt(instance, Raw.fieldOffset(type, "size"));
-            long bitmapWords = (words * Long.BYTES / Raw.REFERENCE_BYTES + Long.SIZE - 1) / Long.SIZE;
-            long frames = (words + bitmapWords) * Long.BYTES;
+        if (type.getClassLoader() == null && type.getName().equals(VariableSizes.STACK_CHUNK)) {
+            long frames = VariableSizes.stackChunkBytes(0, Raw.getInt(instance, Raw.fieldOffset(type, "size")));
             return (int) (bytes > frames ? bytes - frames : bytes);
         }
         return (int) bytes;

@@ -1,0 +1,96 @@
+package dev.heapglass.layout;
+
+import dev.heapglass.vm.ClassLayouts;
+import dev.heapglass.vm.DeclaredField;
+import dev.heapglass.vm.DeclaredFields;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.openjdk.jol.info.ClassData;
+import org.openjdk.jol.info.ClassLayout;
+import org.openjdk.jol.info.FieldLayout;
+import org.openjdk.jol.layouters.HotSpotLayouter;
+
+/** An instance of one class: how this JVM lays it out, and how large JOL expects it to be in others. Holds no class. */
+final class InstanceLayout {
+    /** JOL has one algorithm for every JDK from 15 on. */
+    private static final int JDK = 17;
+
+    private final ObjectModel current;
+    private final ClassLayout real;
+    private final ClassData description;
+    /** What JOL's simulation of this JVM misses, which is {@code @Contended} padding. Other models would have it too. */
+    private final long unexplainedBytes;
+
+    /** {@code measuredBytes} is 0 if there is no instance to measure: the object then ends with its last field. */
+    InstanceLayout(ClassLayouts layouts, ObjectModel current, Class<?> type, int measuredBytes) {
+        List<DeclaredField> fields = new ArrayList<>(
+                measuredBytes > 0
+                        ? DeclaredFields.instanceFields(type, measuredBytes)
+                        : DeclaredFields.instanceFields(type));
+        fields.addAll(InjectedFields.place(type, fields, measuredBytes > 0 ? measuredBytes : Integer.MAX_VALUE));
+        int end = current.headerBytes();
+        this.description = new ClassData(type.getName());
+        for (DeclaredField field : fields) {
+            end = Math.max(end, field.offset() + field.width());
+            description.addField(ClassLayouts.describe(field));
+        }
+        hierarchy(type).descendingIterator().forEachRemaining(level -> description.addSuperClass(level.getName()));
+        this.current = current;
+        this.real = layouts.of(type, fields, Math.max(measuredBytes, (int) current.aligned(end)));
+        this.unexplainedBytes = real.instanceSize() - simulate(current);
+    }
+
+    /** From {@code Object} down to {@code type}. */
+    static Deque<Class<?>> hierarchy(Class<?> type) {
+        Deque<Class<?>> levels = new ArrayDeque<>();
+        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
+            levels.addFirst(level);
+        }
+        return levels;
+    }
+
+    long bytes() {
+        return real.instanceSize();
+    }
+
+    long paddingBytes() {
+        return real.getLossesTotal();
+    }
+
+    long bytesUnder(ObjectModel model) {
+        return model.equals(current) ? bytes() : model.aligned(simulate(model) + unexplainedBytes);
+    }
+
+    private long simulate(ObjectModel model) {
+        return new HotSpotLayouter(model.forJol(), JDK).layout(description).instanceSize();
+    }
+
+    List<Slot> slots() {
+        List<Slot> slots = new ArrayList<>(List.of(Slot.of(0, real.headerSize(), Slot.Kind.HEADER)));
+        int end = real.headerSize();
+        for (FieldLayout field : real.fields()) {
+            int offset = (int) field.offset();
+            int width = (int) field.size();
+            if (offset > end) {
+                slots.add(Slot.of(end, offset - end, Slot.Kind.PADDING));
+            }
+            slots.add(
+                    field.name().equals(InjectedFields.NAME)
+                            ? Slot.of(offset, width, Slot.Kind.INJECTED)
+                            : new Slot(
+                                    offset,
+                                    width,
+                                    Slot.Kind.FIELD,
+                                    field.hostClass(),
+                                    field.name(),
+                                    field.typeClass()));
+            end = offset + width;
+        }
+        if (bytes() > end) {
+            slots.add(Slot.of(end, (int) bytes() - end, Slot.Kind.PADDING));
+        }
+        return slots;
+    }
+}
