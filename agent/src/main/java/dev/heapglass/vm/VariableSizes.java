@@ -28,7 +28,7 @@ public final class VariableSizes {
 
     /** The length ends the header, or is followed by padding, which is zero. */
     private static long findLengthOffset() {
-        long offset = Raw.arrayBaseOffset(byte[].class) - Integer.BYTES;
+        int offset = Raw.arrayBaseOffset(byte[].class) - Integer.BYTES;
         return Raw.getInt(new byte[77], offset) == 77 ? offset : offset - Integer.BYTES;
     }
 }
