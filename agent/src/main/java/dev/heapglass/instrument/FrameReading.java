@@ -4,13 +4,13 @@ import dev.heapglass.vm.AgentThread;
 import dev.heapglass.vm.LiveFrames;
 import dev.heapglass.vm.ThreadFields;
 import dev.heapglass.vm.VirtualStacks;
+import dev.heapglass.vm.VmRoots;
 import dev.heapglass.walk.Frames;
 import dev.heapglass.walk.ThreadFrames;
 import dev.heapglass.walk.ThreadFrames.State;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -27,10 +27,13 @@ final class FrameReading implements Frames.Reading {
     /** Running virtual threads have this long between them to unmount. */
     private static final long MAX_UNMOUNT_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** When the heap is too full to read them, there may be millions. */
+    private static final int MAX_LISTED_VIRTUAL = 1000;
+
     private static final long POLL_NANOS = 500_000;
 
-    /** Started by the VM or the JDK before any agent, or blocked in native code of their own. */
-    private static final Set<String> JVM_THREADS = Set.of(
+    /** How the names begin of threads that are started by the VM or the JDK before any agent, or blocked in native code of their own. */
+    private static final List<String> JVM_THREADS = List.of(
             "Attach Listener",
             "Common-Cleaner",
             "DestroyJavaVM",
@@ -41,7 +44,8 @@ final class FrameReading implements Frames.Reading {
             "Reference Handler",
             "Signal Dispatcher",
             "VirtualThread-unblocker",
-            "Write-Poller");
+            "Write-Poller",
+            "process reaper");
 
     private final @Nullable Publisher publisher;
     private final long startNanos = System.nanoTime();
@@ -50,6 +54,7 @@ final class FrameReading implements Frames.Reading {
     private @Nullable VirtualStacks virtualStacks;
     private boolean virtualStacksTried;
     private long virtualThreadsRead;
+    private long virtualThreadsNotRead;
     private long waitedNanos;
     private long unmountWaitNanos;
 
@@ -57,7 +62,7 @@ final class FrameReading implements Frames.Reading {
         this.publisher = publisher;
         if (publisher != null) {
             publisher.request(startNanos);
-            for (Thread thread : ThreadFields.platformThreads()) {
+            for (Thread thread : VmRoots.threads()) {
                 if (!isOurs(thread) && !isJvms(thread) && ask(publisher, thread)) {
                     awaited.add(thread);
                 }
@@ -110,6 +115,9 @@ final class FrameReading implements Frames.Reading {
         boolean virtual = ThreadFields.isVirtual(thread);
         if (virtual && readUnmounted(thread, local)) {
             virtualThreadsRead++;
+            return;
+        }
+        if (virtual && ++virtualThreadsNotRead > MAX_LISTED_VIRTUAL) {
             return;
         }
         long id = ThreadFields.id(thread);
@@ -170,7 +178,8 @@ final class FrameReading implements Frames.Reading {
     private static boolean isJvms(Thread thread) {
         Class<?> type = thread.getClass();
         return type.getClassLoader() == null
-                && (JVM_THREADS.contains(thread.getName()) || type.getName().startsWith("jdk.internal.misc."));
+                && (JVM_THREADS.stream().anyMatch(thread.getName()::startsWith)
+                        || type.getName().startsWith("jdk.internal.misc."));
     }
 
     @Override
@@ -179,6 +188,7 @@ final class FrameReading implements Frames.Reading {
                 publisher != null,
                 TimeUnit.NANOSECONDS.toMillis(waitedNanos + unmountWaitNanos),
                 virtualThreadsRead,
+                Math.max(0, virtualThreadsNotRead - MAX_LISTED_VIRTUAL),
                 threads.stream()
                         .sorted(Comparator.comparingLong(ThreadFrames::id))
                         .toList());

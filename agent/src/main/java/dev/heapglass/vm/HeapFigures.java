@@ -18,7 +18,8 @@ public final class HeapFigures {
     private static final List<String> FULL = List.of("MarkSweepCompact", "PS MarkSweep", "G1 Old Generation");
     private static final List<String> CYCLES = List.of("ZGC Cycles", "ZGC Major Cycles", "Shenandoah Cycles");
     private static final List<String> YOUNG = List.of("Copy", "PS Scavenge", "G1 Young Generation", "ZGC Minor Cycles");
-    private static final List<String> OLD_POOLS = List.of("Tenured Gen", "PS Old Gen", "G1 Old Gen");
+    private static final String G1_OLD = "G1 Old Gen";
+    private static final List<String> OLD_POOLS = List.of("Tenured Gen", "PS Old Gen", G1_OLD);
 
     private final @Nullable G1Liveness g1;
     private final long jvmStartMillis = ManagementFactory.getRuntimeMXBean().getStartTime();
@@ -123,7 +124,7 @@ public final class HeapFigures {
 
     private @Nullable HeapFigure afterMarking(@Nullable GcInfo young) {
         OptionalLong ended = g1 == null ? OptionalLong.empty() : markingEnd();
-        MemoryPoolMXBean old = pools.get("G1 Old Gen");
+        MemoryPoolMXBean old = pools.get(G1_OLD);
         if (g1 == null || ended.isEmpty() || young == null || old == null) {
             return null;
         }
@@ -138,10 +139,13 @@ public final class HeapFigures {
         }
         long marked = countsLive ? sum.getAsLong() : Math.max(0, oldUsed - sum.getAsLong());
         boolean collectedSince = isAfter(young, ended.getAsLong());
-        // Marking takes survivors as live, and from JDK 20 we cannot tell what was promoted meanwhile from what it
-        // marked.
-        MemoryUsage survivors = young.getMemoryUsageAfterGc().get("G1 Survivor Space");
-        long assumed = collectedSince || survivors == null ? 0 : survivors.getUsed();
+        // Marking takes as live whatever the young GC that starts it has copied.
+        long assumed = collectedSince ? 0 : used(young.getMemoryUsageAfterGc(), "G1 Survivor Space");
+        if (countsLive && !collectedSince) {
+            assumed += Math.max(
+                    0, used(young.getMemoryUsageAfterGc(), G1_OLD) - used(young.getMemoryUsageBeforeGc(), G1_OLD));
+        }
+        // From JDK 20 we cannot tell what was promoted during the marking from what it marked.
         long promoted = countsLive ? 0 : collectedSince ? marked / 2 : marked / 4;
         return new HeapFigure(
                 Source.MARKING_CYCLE, marked + assumed, assumed + promoted, ended.getAsLong(), collectedSince);
@@ -184,6 +188,11 @@ public final class HeapFigures {
                 .filter(pool -> pools.containsKey(pool.getKey()))
                 .mapToLong(pool -> pool.getValue().getUsed())
                 .sum();
+    }
+
+    private static long used(Map<String, MemoryUsage> usageByPool, String pool) {
+        MemoryUsage usage = usageByPool.get(pool);
+        return usage == null ? 0 : usage.getUsed();
     }
 
     private static long usedNow() {

@@ -62,6 +62,7 @@ public final class LiveFrames {
         return walker;
     }
 
+    @SuppressWarnings("overloads") // Nobody calls andThen, and one class less is loaded at start-up.
     private final class Gathering implements Function<Stream<StackFrame>, List<Object>>, Consumer<StackFrame> {
         private final List<Object> held = new ArrayList<>();
         private @Nullable Class<?> skipThrough;

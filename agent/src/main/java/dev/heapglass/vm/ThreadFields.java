@@ -1,6 +1,5 @@
 package dev.heapglass.vm;
 
-import java.util.Arrays;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.misc.VM;
 import org.jspecify.annotations.Nullable;
@@ -43,21 +42,6 @@ public final class ThreadFields {
         Thread.State state =
                 holder == null ? thread.getState() : VM.toThreadState(UNSAFE.getIntVolatile(holder, STATUS));
         return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
-    }
-
-    /** The live platform threads, found without a safepoint for their stacks. */
-    public static Thread[] platformThreads() {
-        ThreadGroup top = Thread.currentThread().getThreadGroup();
-        while (top.getParent() != null) {
-            top = top.getParent();
-        }
-        for (int room = 256; ; room *= 4) {
-            Thread[] threads = new Thread[room];
-            int count = top.enumerate(threads);
-            if (count < room) {
-                return Arrays.copyOf(threads, count);
-            }
-        }
     }
 
     /** Uses up the calling platform thread's park permit, if it has one, and never blocks. */

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
  * @param publishing whether platform threads publish their locals
  * @param waitedMillis how long the walk waited for busy threads
  * @param virtualThreadsRead the virtual threads whose frames are current; they are not listed
+ * @param virtualThreadsUnlisted those that were not seen, beyond the thousand that are listed
  */
 public record Coverage(
         long walkedBytes,
@@ -29,13 +30,9 @@ public record Coverage(
         boolean publishing,
         long waitedMillis,
         long virtualThreadsRead,
+        long virtualThreadsUnlisted,
         List<ThreadFrames> threads) {
     private static final int NAMED_THREADS = 10;
-
-    /** Compares what a walk reached, just now, with what the JVM knows. */
-    static Coverage measure(long walkedBytes, long stackOnlyBytes, Frames.Reading frames) {
-        return new CoverageMeter(true).measure(walkedBytes, stackOnlyBytes, 0, true, frames.seen());
-    }
 
     /** A sentence for the top of a reply, if a real share of the heap is missing. */
     public Optional<String> warning() {
@@ -84,7 +81,7 @@ public record Coverage(
         return hiding.stream()
                         .limit(NAMED_THREADS)
                         .map(thread ->
-                                '"' + thread.name() + (thread.frames() == State.STALE ? "\" (stale)" : "\" (unseen)"))
+                                '"' + thread.label() + (thread.frames() == State.STALE ? "\" (stale)" : "\" (unseen)"))
                         .collect(Collectors.joining(", "))
                 + (hiding.size() > NAMED_THREADS
                         ? " or " + (hiding.size() - NAMED_THREADS) + " more threads that /roots lists"

@@ -69,6 +69,7 @@ final class CoverageMeter {
                 seen.publishing(),
                 seen.waitedMillis(),
                 seen.virtualThreadsRead(),
+                seen.virtualThreadsUnlisted(),
                 seen.threads());
     }
 }

@@ -18,7 +18,7 @@ public interface Frames {
 
         /** How well the frames of the threads given to {@link #locals} were seen. Also works after {@link #close}. */
         default Seen seen() {
-            return new Seen(false, 0, 0, List.of());
+            return new Seen(false, 0, 0, 0, List.of());
         }
 
         @Override
@@ -31,6 +31,12 @@ public interface Frames {
      * @param publishing whether platform threads publish their locals
      * @param waitedMillis how long the walk waited for busy threads
      * @param virtualThreadsRead the virtual threads whose frames are current; they are not listed
+     * @param virtualThreadsUnlisted those that were not seen, beyond the thousand that are listed
      */
-    record Seen(boolean publishing, long waitedMillis, long virtualThreadsRead, List<ThreadFrames> threads) {}
+    record Seen(
+            boolean publishing,
+            long waitedMillis,
+            long virtualThreadsRead,
+            long virtualThreadsUnlisted,
+            List<ThreadFrames> threads) {}
 }

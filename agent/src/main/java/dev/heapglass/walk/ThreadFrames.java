@@ -23,6 +23,11 @@ public record ThreadFrames(
         JVM
     }
 
+    /** Its name; most virtual threads have none, and go by their number. */
+    public String label() {
+        return name.isEmpty() ? (virtual ? "virtual #" : "#") + id : name;
+    }
+
     /** Whether the thread may hold data of the host's that the walk missed. */
     public boolean mayHideData() {
         return frames == State.STALE || frames == State.UNSEEN;

@@ -1,16 +1,34 @@
 package dev.heapglass.endpoints;
 
 import dev.heapglass.api.Endpoints;
+import dev.heapglass.api.Param;
+import dev.heapglass.api.Reply;
+import dev.heapglass.api.Request;
 import dev.heapglass.api.Route;
-import dev.heapglass.inspect.Inspector;
+import dev.heapglass.report.RootsReport;
 import java.util.List;
+import java.util.Set;
 
 /** Bytes by root kind and thread. */
 public final class RootEndpoints implements Endpoints {
-    public RootEndpoints(Inspector inspector) {}
+    private static final Param<Boolean> FRESH =
+            Param.flag("fresh", "false to use the kept graph; otherwise it walks again, and earlier ids expire");
+
+    private final GraphReplies replies;
+
+    public RootEndpoints(GraphReplies replies) {
+        this.replies = replies;
+    }
 
     @Override
     public List<Route> routes() {
-        return List.of();
+        return List.of(Route.get("/roots", "Bytes by root kind and thread, and whose frames were seen", this::roots)
+                .params(Param.TOP, FRESH)
+                .example("/roots?top=20"));
+    }
+
+    private Reply roots(Request request) throws InterruptedException {
+        int top = request.get(Param.TOP, Integer.MAX_VALUE);
+        return replies.read(request.get(FRESH, true), Set.of(), kept -> RootsReport.of(kept, top));
     }
 }

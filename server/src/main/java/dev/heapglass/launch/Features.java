@@ -25,8 +25,8 @@ final class Features implements AutoCloseable {
             add(new HistogramEndpoints(inspector));
             ReferenceEndpoints references = add(new ReferenceEndpoints(inspector));
             CardEndpoints cards = add(new CardEndpoints(inspector));
-            add(new RootEndpoints(inspector));
             HolderEndpoints holders = add(new HolderEndpoints(inspector));
+            add(new RootEndpoints(holders.replies()));
             add(new LeakEndpoints(inspector, holders));
             add(new LayoutEndpoints(inspector));
             add(new MetricsEndpoints(inspector, references, cards));
