@@ -90,12 +90,13 @@ class CardsWithLibrariesIT {
             assertThat(call(host, Hazards.class, "members")).isEqualTo(Hazards.members());
             Runnable thousand =
                     () -> assertThat(call(host, Stores.class, "thousand")).isEqualTo("1000");
-            // The first call has three stores of JaCoCo's, which fetches its probes.
+            // JaCoCo fetches its probes, with three stores, on the first call after a transformation.
             thousand.run();
             assertThat(growth(host, "stores", thousand)).isEqualTo(1000);
             host.awaitError("Stores.thousand");
 
             assertThat(call(host, Hazards.class, "mock")).isEqualTo("true");
+            thousand.run();
             assertThat(growth(host, "stores", thousand)).isEqualTo(1000);
             assertThat(host.json("/cards").at("/rewriting/skipped")).isEmpty();
         }
