@@ -69,12 +69,29 @@ public final class Addresses {
      * @param objects an {@code Object[]}. If C2 can see that, it drops the intrinsic and calls into the VM
      */
     public long at(Object objects, int index) {
-        long offset = Raw.ELEMENTS_OFFSET + (long) index * Raw.REFERENCE_BYTES;
         if (Raw.REFERENCE_BYTES == Integer.BYTES) {
-            return base + (Integer.toUnsignedLong(UNSAFE.getInt(objects, offset)) << shift);
+            return expand(objects, index, base, shift);
         }
-        long bits = UNSAFE.getLong(objects, offset);
+        long bits = UNSAFE.getLong(objects, offsetOf(index));
         return (colourShiftAddress == 0 ? bits : bits >>> UNSAFE.getInt(colourShiftAddress)) & mask;
+    }
+
+    /** As {@link #at}, for the first {@code count} elements. */
+    public void read(Object objects, int count, long[] into) {
+        // The compiler reloads every field after a raw read, so the common case keeps them in locals.
+        long heapBase = base;
+        int scale = shift;
+        for (int i = 0; i < count; i++) {
+            into[i] = Raw.REFERENCE_BYTES == Integer.BYTES ? expand(objects, i, heapBase, scale) : at(objects, i);
+        }
+    }
+
+    private static long expand(Object objects, int index, long base, int shift) {
+        return base + (Integer.toUnsignedLong(UNSAFE.getInt(objects, offsetOf(index))) << shift);
+    }
+
+    private static long offsetOf(int index) {
+        return Raw.ELEMENTS_OFFSET + (long) index * Raw.REFERENCE_BYTES;
     }
 
     /** The address of one object. Allocates. */

@@ -13,6 +13,13 @@ public final class Raw {
     /** The offset of an object array's first element. */
     public static final long ELEMENTS_OFFSET = arrayBaseOffset(Object[].class);
 
+    private static final boolean COMPACT_HEADERS = UNSAFE.objectFieldOffset(Integer.class, "value") == 8;
+    private static final int CLASS_WORD_SHIFT = COMPACT_HEADERS ? 10 : 0;
+
+    /** Not final: C2 calls into the VM for a read at the class word's offset if it knows the offset. */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static long classWordOffset = COMPACT_HEADERS ? 4 : 8;
+
     private Raw() {}
 
     /** Reads a reference with the collector's barriers. Not for a {@code Reference}'s referent. */
@@ -20,9 +27,13 @@ public final class Raw {
         return UNSAFE.getReference(holder, offset);
     }
 
-    /** Four bytes of an object's header. They mean nothing: reading them starts the cache miss early. */
-    public static int touch(Object object) {
-        return UNSAFE.getInt(object, 4L);
+    /** The bits of an object's header that tell its class, good as a hash of the class. Any four bytes would be safe. */
+    public static int classHint(Object object) {
+        return UNSAFE.getInt(object, classWordOffset) >>> CLASS_WORD_SHIFT;
+    }
+
+    public static byte getByte(Object holder, long offset) {
+        return UNSAFE.getByte(holder, offset);
     }
 
     public static int getInt(Object holder, long offset) {
@@ -35,11 +46,6 @@ public final class Raw {
 
     public static void putInt(long address, int value) {
         UNSAFE.putInt(address, value);
-    }
-
-    /** Sets {@code bits} atomically and returns what was there before. */
-    public static int getAndOrInt(long address, int bits) {
-        return UNSAFE.getAndBitwiseOrInt(null, address, bits);
     }
 
     /** The offset of an instance or static field that {@code declarer} itself declares. Loads no class. */

@@ -7,18 +7,10 @@ package dev.heapglass.vm;
 public final class VariableSizes {
     public static final String STACK_CHUNK = "jdk.internal.vm.StackChunk";
 
-    private static final long LENGTH_OFFSET = findLengthOffset();
+    /** Where an array keeps its length. */
+    public static final int LENGTH_OFFSET = findLengthOffset();
 
     private VariableSizes() {}
-
-    /** The length of any array, without the call into the VM that reflection makes until it is compiled. */
-    public static int length(Object array) {
-        return Raw.getInt(array, LENGTH_OFFSET);
-    }
-
-    public static long arrayBytes(int baseOffset, int elementBytes, int length) {
-        return VmFlags.aligned(baseOffset + (long) elementBytes * length);
-    }
 
     /** The fixed part, the stack, and one bit for each place in the stack that could hold a reference. */
     public static long stackChunkBytes(int fixedBytes, int stackWords) {
@@ -27,7 +19,7 @@ public final class VariableSizes {
     }
 
     /** The length ends the header, or is followed by padding, which is zero. */
-    private static long findLengthOffset() {
+    private static int findLengthOffset() {
         int offset = Raw.arrayBaseOffset(byte[].class) - Integer.BYTES;
         return Raw.getInt(new byte[77], offset) == 77 ? offset : offset - Integer.BYTES;
     }

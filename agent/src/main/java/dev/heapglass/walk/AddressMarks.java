@@ -132,8 +132,8 @@ final class AddressMarks implements Marks {
                 }
                 for (int k = 0; k < batch.count; k++) {
                     long cell = scratch.cells[k];
-                    Raw.putInt(cell, numbered ? batch.to[k] : Raw.getInt(cell) | scratch.bits[k]);
-                    if (scratch.zones[k] != MarkPages.OLD) {
+                    Raw.putInt(cell, numbered ? batch.to[k] : Raw.getInt(cell) | MarkPages.bit(scratch.details[k]));
+                    if (MarkPages.zone(scratch.details[k]) != MarkPages.OLD) {
                         owner.keep(batch.target(k), batch.to[k]);
                     }
                 }
@@ -146,9 +146,7 @@ final class AddressMarks implements Marks {
         /** First the targets' addresses, then the native addresses of their cells, which lie inside pages. */
         final long[] cells = new long[Edges.CAPACITY];
 
-        final int[] bits = new int[Edges.CAPACITY];
-        final byte[] zones = new byte[Edges.CAPACITY];
-        final boolean atomic = crew.size() > 1;
+        final int[] details = new int[Edges.CAPACITY];
         RecordedObjects young = new RecordedObjects(room, numbered);
 
         @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
@@ -163,20 +161,16 @@ final class AddressMarks implements Marks {
 
         boolean tryLocate(Edges edges) {
             int count = edges.count;
-            for (int i = 0; i < count; i++) {
-                cells[i] = addresses.at(edges.untypedTargets, i);
-            }
+            long[] places = cells;
+            addresses.read(edges.untypedTargets, count, places);
             if (isStale()) {
                 return false;
             }
+            pages.locate(edges, places, details);
+            // In a loop of its own, so that the processor sees as many loads ahead as it can.
             int sum = 0;
             for (int i = 0; i < count; i++) {
-                int entry = pages.entry(cells[i], edges.target(i));
-                int cell = MarkPages.cell(cells[i]);
-                cells[i] = pages.page(entry) + (long) (numbered ? cell : cell >>> 5) * Integer.BYTES;
-                bits[i] = 1 << cell;
-                zones[i] = (byte) (entry & MarkPages.ZONE_MASK);
-                sum += Raw.getInt(cells[i]);
+                sum += Raw.getInt(places[i]);
             }
             touched = sum;
             return true;
@@ -184,23 +178,27 @@ final class AddressMarks implements Marks {
 
         @Override
         public void claim(Edges edges) {
-            for (int i = 0; i < edges.count; i++) {
-                if (!(numbered ? claimId(edges, i) : claimBit(i))) {
-                    edges.verdicts[i] = Edges.SEEN;
-                } else if (zones[i] == MarkPages.OLD) {
-                    edges.verdicts[i] = Edges.FRESH;
-                } else if (zones[i] == MarkPages.NEWBORN) {
-                    edges.verdicts[i] = Edges.NEWBORN;
-                } else {
-                    edges.verdicts[i] = Edges.FRESH;
+            long[] places = cells;
+            int[] details = this.details;
+            int[] exceptions = edges.exceptions;
+            boolean ids = numbered;
+            int exceptionCount = 0;
+            for (int i = 0, count = edges.count; i < count; i++) {
+                int detail = details[i];
+                if (!(ids ? claimId(edges, i) : claimBit(places[i], MarkPages.bit(detail)))) {
+                    exceptions[exceptionCount++] = i;
+                } else if (MarkPages.zone(detail) == MarkPages.NEWBORN) {
+                    exceptions[exceptionCount++] = ~i;
+                } else if (MarkPages.zone(detail) == MarkPages.YOUNG) {
                     keep(edges.target(i), edges.to[i]);
                 }
             }
+            edges.exceptionCount = exceptionCount;
         }
 
         @Override
         public int peek(Edges edges) {
-            return Raw.getInt(cells[0]) & (numbered ? -1 : bits[0]);
+            return Raw.getInt(cells[0]) & (numbered ? -1 : MarkPages.bit(details[0]));
         }
 
         @Override
@@ -210,17 +208,15 @@ final class AddressMarks implements Marks {
                 return edges -> peek(edges) > 0 && peek(edges) <= last;
             }
             pages.saveBits();
-            return edges -> pages.savedBit(addresses.at(edges.untypedTargets, 0), edges.target(0));
+            return pages::savedBit;
         }
 
-        private boolean claimBit(int i) {
-            int word = Raw.getInt(cells[i]);
-            if ((word & bits[i]) != 0) {
+        private static boolean claimBit(long cell, int bit) {
+            int word = Raw.getInt(cell);
+            if ((word & bit) != 0) {
                 return false;
-            } else if (atomic) {
-                return (Raw.getAndOrInt(cells[i], bits[i]) & bits[i]) == 0;
             }
-            Raw.putInt(cells[i], word | bits[i]);
+            Raw.putInt(cell, word | bit);
             return true;
         }
 

@@ -34,8 +34,8 @@ record ClassPlan(
 
     /** What an instance needs besides having its fields followed. */
     enum Kind {
+        /** Nothing. Primitive arrays are plain too. */
         PLAIN,
-        PRIMITIVE_ARRAY,
         OBJECT_ARRAY,
         /** Has static fields, a constant pool and a size of its own. */
         MIRROR,

@@ -68,7 +68,7 @@ final class ClassPlans {
         if (instance instanceof Unwalked || instance instanceof WalkConsumer || hides(type)) {
             return Kind.LEFT_OUT;
         } else if (type.isArray()) {
-            return instance instanceof Object[] ? Kind.OBJECT_ARRAY : Kind.PRIMITIVE_ARRAY;
+            return instance instanceof Object[] ? Kind.OBJECT_ARRAY : Kind.PLAIN;
         } else if (instance instanceof Class) {
             return Kind.MIRROR;
         } else if (instance instanceof ClassLoader) {

@@ -46,14 +46,15 @@ final class IdentityMarks implements Marks {
 
         @Override
         public void claim(Edges edges) {
-            synchronized (recorder) {
-                for (int i = 0; i < edges.count; i++) {
-                    touched += recorder.touch(hashes[i]);
-                }
-                for (int i = 0; i < edges.count; i++) {
-                    int before = recorder.size();
-                    edges.to[i] = recorder.find(edges.target(i));
-                    edges.verdicts[i] = edges.to[i] > before ? Edges.FRESH : Edges.SEEN;
+            for (int i = 0; i < edges.count; i++) {
+                touched += recorder.touch(hashes[i]);
+            }
+            edges.exceptionCount = 0;
+            for (int i = 0; i < edges.count; i++) {
+                int before = recorder.size();
+                edges.to[i] = recorder.find(edges.target(i));
+                if (edges.to[i] <= before) {
+                    edges.exceptions[edges.exceptionCount++] = i;
                 }
             }
         }
@@ -66,9 +67,7 @@ final class IdentityMarks implements Marks {
 
         @Override
         public int peek(Edges edges) {
-            synchronized (recorder) {
-                return Math.max(0, recorder.maybeFind(edges.target(0)));
-            }
+            return Math.max(0, recorder.maybeFind(edges.target(0)));
         }
     }
 }

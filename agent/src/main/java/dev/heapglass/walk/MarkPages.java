@@ -27,7 +27,8 @@ final class MarkPages implements AutoCloseable {
     /** Zone: young, and allocated since the walk began. */
     static final int NEWBORN = 3;
 
-    static final int ZONE_MASK = 3;
+    private static final int ZONE_MASK = 3;
+    private static final int ZONE_SHIFT = 30;
 
     /** A granule is half of G1's smallest region. */
     private static final int GRANULE_SHIFT = 19;
@@ -40,9 +41,12 @@ final class MarkPages implements AutoCloseable {
     private final Addresses addresses;
     private final @Nullable Generations generations;
     private final long heapStart;
+    private final boolean numbered;
     private final int pageInts;
-    /** By granule: the index of its page's first int, plus its zone; 0 if it has no page. */
-    private final NativeInts directory;
+    /** By granule: the address of its page, which is aligned, plus its zone; 0 if it has no page. */
+    private final long[] directory;
+    /** By granule: where its page starts in {@link #pages}. */
+    private final NativeInts pageStarts;
 
     private final NativeInts pages;
     private final NativeInts savedPages;
@@ -62,38 +66,63 @@ final class MarkPages implements AutoCloseable {
         this.addresses = addresses;
         this.generations = generations;
         this.epoch = epoch;
+        this.numbered = numbered;
         heapStart = addresses.heapStart() & ~GRANULE_MASK;
         pageInts = (1 << (GRANULE_SHIFT - CELL_SHIFT)) / (numbered ? 1 : Integer.SIZE);
-        directory = NativeInts.zeros(room.budget(), (int) (addresses.heapBytes() >>> GRANULE_SHIFT) + 2);
+        int granules = (int) (addresses.heapBytes() >>> GRANULE_SHIFT) + 2;
+        room.reserve((long) granules * Long.BYTES);
+        directory = new long[granules];
+        pageStarts = NativeInts.zeros(room.budget(), granules);
         pages = new NativeInts(room.budget(), (room.usedAtStart() >>> GRANULE_SHIFT) * pageInts);
         savedPages = new NativeInts(room.budget(), 0);
         youngGranules = new NativeInts(room.budget(), 0);
         sparePages = new NativeInts(room.budget(), 0);
         witnessPlaces = new NativeInts(room.budget(), 0);
         witnesses = new ObjectRecorder(room.budget(), room::reserve);
-        for (int granule = 0; generations != null && granule < directory.size(); granule++) {
+        for (int granule = 0; generations != null && granule < granules; granule++) {
             freeAtStart.set(granule, generations.spaceAt(startOf(granule)) == Space.FREE);
         }
     }
 
-    /** The directory's entry for an address, with a page added if there is none. {@code object} is at that address. */
-    int entry(long address, Object object) {
+    /**
+     * Finds the cells of a batch's targets, adding pages as needed.
+     *
+     * @param places the targets' addresses; replaced by the native addresses of their cells, valid until {@link #close}
+     * @param details gets what {@link #bit} and {@link #zone} read
+     */
+    void locate(Edges edges, long[] places, int[] details) {
+        int cellsPerIntShift = numbered ? 0 : 5;
+        for (int i = 0, count = edges.count; i < count; i++) {
+            long address = places[i];
+            int granule = granule(address);
+            long entry = directory[granule];
+            if (entry == 0) {
+                entry = addPage(granule, address, edges.target(i));
+            }
+            int cell = cell(address);
+            places[i] = (entry & ~ZONE_MASK) + (long) (cell >>> cellsPerIntShift) * Integer.BYTES;
+            details[i] = ((int) entry << ZONE_SHIFT) | cell;
+        }
+    }
+
+    static int bit(int details) {
+        return 1 << details;
+    }
+
+    static int zone(int details) {
+        return details >>> ZONE_SHIFT;
+    }
+
+    private int granule(long address) {
         long granule = (address - heapStart) >>> GRANULE_SHIFT;
-        if (granule >= directory.size()) {
+        if (granule >= directory.length) {
             throw new HeapChanged("an object lay outside the address range of the heap");
         }
-        int entry = directory.get((int) granule);
-        return entry != 0 ? entry : addPage((int) granule, address, object);
+        return (int) granule;
     }
 
-    /** The number of an address's cell in its page. */
-    static int cell(long address) {
+    private static int cell(long address) {
         return ((int) address & GRANULE_MASK) >>> CELL_SHIFT;
-    }
-
-    /** Where the page of a directory entry starts. It is contiguous, and stays until {@link #close}. */
-    long page(int entry) {
-        return pages.addressOf(entry & ~ZONE_MASK);
     }
 
     /** Copies the pages, whose cells are bits, for {@link #savedBit}. */
@@ -104,8 +133,10 @@ final class MarkPages implements AutoCloseable {
         }
     }
 
-    boolean savedBit(long address, Object object) {
-        int word = (entry(address, object) & ~ZONE_MASK) + cell(address) / Integer.SIZE;
+    /** Of the first target, which has been located. */
+    boolean savedBit(Edges edges) {
+        long address = addresses.at(edges.untypedTargets, 0);
+        int word = pageStarts.get(granule(address)) + cell(address) / Integer.SIZE;
         return word < savedPages.size() && (savedPages.get(word) & (1 << cell(address))) != 0;
     }
 
@@ -115,8 +146,8 @@ final class MarkPages implements AutoCloseable {
         collected = true;
         for (; youngCount > 0; youngCount--) {
             int granule = youngGranules.get(youngCount - 1);
-            int page = directory.get(granule) & ~ZONE_MASK;
-            directory.set(granule, 0);
+            int page = pageStarts.get(granule);
+            directory[granule] = 0;
             pages.clear(page, pageInts);
             sparePages.growTo(spareCount + 1);
             sparePages.set(spareCount++, page);
@@ -138,7 +169,7 @@ final class MarkPages implements AutoCloseable {
 
     @Override
     public void close() {
-        directory.close();
+        pageStarts.close();
         pages.close();
         savedPages.close();
         youngGranules.close();
@@ -147,9 +178,9 @@ final class MarkPages implements AutoCloseable {
         witnessPlaces.close();
     }
 
-    private synchronized int addPage(int granule, long address, Object object) {
-        if (directory.get(granule) != 0) {
-            return directory.get(granule);
+    private synchronized long addPage(int granule, long address, Object object) {
+        if (directory[granule] != 0) {
+            return directory[granule];
         }
         int zone = zoneOf(granule);
         if (zone == OLD) {
@@ -163,8 +194,9 @@ final class MarkPages implements AutoCloseable {
         int page = spareCount > 0 ? sparePages.get(--spareCount) : pages.size();
         pages.growTo(page + pageInts);
         VarHandle.releaseFence();
-        directory.set(granule, page | zone);
-        return page | zone;
+        pageStarts.set(granule, page);
+        directory[granule] = pages.addressOf(page) | zone;
+        return directory[granule];
     }
 
     /** A GC may have run since the address was read. Then old and young may be wrong, which only costs time. */

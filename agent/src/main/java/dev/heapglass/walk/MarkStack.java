@@ -1,19 +1,18 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Raw;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The top of one thread's depth-first stack of marked objects that are still to be scanned. The rest is in packets. */
+/**
+ * The top of one thread's depth-first stack of marked objects that are still to be scanned. The rest is in packets.
+ * Objects come and go by bulk copy, which pays the write barrier once, and a slot keeps its object until it is swept.
+ */
 final class MarkStack {
     static final int CAPACITY = 4 * Edges.CAPACITY;
 
     private final int[] ids;
     private @Nullable Object[] objects = new Object[CAPACITY];
     private int size;
-
-    @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
-    private int touched;
 
     MarkStack(boolean numbered) {
         ids = new int[numbered ? CAPACITY : 0];
@@ -30,50 +29,51 @@ final class MarkStack {
         objects[size++] = object;
     }
 
-    /** Loads the headers of the top {@code count} objects, whose cache misses then overlap. */
-    void touchTop(int count) {
-        int sum = 0;
-        for (int i = size - 1; i >= size - count; i--) {
-            sum += Raw.touch(at(i));
+    /** Pushes the targets of the edges that are no exception. */
+    void pushFresh(Edges edges) {
+        int base = size;
+        copy(edges.targets, edges.to, 0, objects, ids, base, edges.count);
+        int top = base + edges.count;
+        for (int k = edges.exceptionCount - 1; k >= 0; k--) {
+            int exception = edges.exceptions[k];
+            int hole = base + (exception >= 0 ? exception : ~exception);
+            objects[hole] = objects[--top];
+            if (ids.length != 0) {
+                ids[hole] = ids[top];
+            }
         }
-        touched = sum;
-    }
-
-    int topId() {
-        return ids.length == 0 ? 0 : ids[size - 1];
-    }
-
-    Object pop() {
-        Object object = at(--size);
-        objects[size] = null;
-        return object;
-    }
-
-    /** Gives up the older half. */
-    Work.Packet split() {
-        int half = size / 2;
-        Work.Packet packet =
-                new Work.Packet(Arrays.copyOf(objects, half), Arrays.copyOf(ids, Math.min(half, ids.length)));
-        size -= half;
-        System.arraycopy(objects, half, objects, 0, size);
-        Arrays.fill(objects, size, size + half, null);
-        if (ids.length != 0) {
-            System.arraycopy(ids, half, ids, 0, size);
-        }
-        return packet;
+        size = top;
     }
 
     /** Only while empty. */
     void load(Work.Packet packet) {
         size = packet.objects().length;
-        System.arraycopy(packet.objects(), 0, objects, 0, size);
-        System.arraycopy(packet.ids(), 0, ids, 0, packet.ids().length);
+        copy(packet.objects(), packet.ids(), 0, objects, ids, 0, size);
         packet.release();
     }
 
+    void pop(Batch into, int count) {
+        size -= count;
+        copy(objects, ids, size, into.objects, into.ids, 0, count);
+        into.count = count;
+    }
+
+    /** Gives up the older half. */
+    Work.Packet split() {
+        int half = size / 2;
+        Work.Packet packet = new Work.Packet(Arrays.copyOf(objects, half), Arrays.copyOf(ids, Math.min(half, ids.length)));
+        size -= half;
+        copy(objects, ids, half, objects, ids, 0, size);
+        return packet;
+    }
+
+    void sweep() {
+        Arrays.fill(objects, size, CAPACITY, null);
+    }
+
     void clear() {
-        Arrays.fill(objects, null);
         size = 0;
+        sweep();
     }
 
     /** As {@link Edges#rejuvenate}. */
@@ -83,8 +83,15 @@ final class MarkStack {
         Arrays.fill(old, null);
     }
 
-    @SuppressWarnings("NullAway") // Slots below size are filled.
-    private Object at(int index) {
-        return objects[index];
+    /** Following a linked list moves one object at a time, and then a call of the copying stub would be half the cost. */
+    private void copy(@Nullable Object[] from, int[] fromIds, int start, @Nullable Object[] to, int[] toIds, int at, int count) {
+        if (count == 1) {
+            to[at] = from[start];
+        } else {
+            System.arraycopy(from, start, to, at, count);
+        }
+        if (ids.length != 0) {
+            System.arraycopy(fromIds, start, toIds, at, count);
+        }
     }
 }

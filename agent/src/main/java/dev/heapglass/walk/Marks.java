@@ -17,12 +17,12 @@ interface Marks extends AutoCloseable {
     @Override
     void close();
 
-    /** Marks batches in two steps, so that only the second, which finds its data in the cache, may need a lock. */
+    /** Marks batches in two steps, so that only the second, which finds its data in the cache, needs a lock. */
     interface Cursor {
         /** Finds the marks of the targets. May wait for the other threads, so no lock may be held. */
         void locate(Edges edges);
 
-        /** Marks the located targets and gives each edge its verdict. Calls must not overlap if objects are numbered. */
+        /** Marks the located targets and lists the exceptions. Calls must not overlap, whichever cursor they are on. */
         void claim(Edges edges);
 
         /** Makes the mark of a newborn target outlast a collection. Otherwise it may be counted again after one. */

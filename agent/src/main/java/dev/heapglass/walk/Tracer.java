@@ -1,5 +1,6 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.vm.VmFlags;
 import dev.heapglass.vm.Raw;
 import dev.heapglass.vm.VariableSizes;
 import dev.heapglass.walk.Tallies.Tally;
@@ -13,9 +14,8 @@ import org.jspecify.annotations.Nullable;
  * times less when it overlaps with others than when it stands alone.
  */
 final class Tracer {
-    private static final int BATCH = 256;
     /** A stack with less is not worth waking another thread for. */
-    private static final int WORTH_SHARING = 2 * BATCH;
+    private static final int WORTH_SHARING = 2 * Batch.CAPACITY;
     /** Objects and array elements between two pauses for breath: about a millisecond. */
     private static final int STEPS_PER_BREATH = 1 << 15;
 
@@ -28,12 +28,14 @@ final class Tracer {
     private final SpecialObjects specials;
     private final MarkStack stack;
     private final Edges edges = new Edges();
+    private final Batch batch = new Batch();
     private final Tallies tallies = new Tallies();
     private Work.@Nullable LongArray array;
     /** How many newborn objects top the stack, and for how many rounds in a row some have. */
     private int urgent;
 
     private int chainLength;
+
     private int steps;
     private long gcEvents;
     private long unreportedBytes;
@@ -52,35 +54,52 @@ final class Tracer {
         if (target == null) {
             return;
         }
-        Edges batch = edges;
-        int at = batch.count;
-        batch.targets[at] = target;
+        Edges pending = edges;
+        int at = pending.count;
+        pending.targets[at] = target;
         if (sink != null) {
-            batch.from[at] = from;
-            batch.labels[at] = label;
+            pending.from[at] = from;
+            pending.labels[at] = label;
         }
-        batch.count = at + 1;
+        pending.count = at + 1;
         if (at + 1 == Edges.CAPACITY) {
             markEdges();
         }
     }
 
     void followFields(Object holder, int id, int[] offsets) {
-        for (int offset : offsets) {
-            follow(id, offset, Raw.reference(holder, offset));
+        Edges pending = edges;
+        int at = pending.count;
+        if (sink != null || at + offsets.length >= Edges.CAPACITY) {
+            for (int offset : offsets) {
+                follow(id, offset, Raw.reference(holder, offset));
+            }
+            return;
         }
+        // The compiler reloads every field after a raw read, so the common case keeps its state in locals.
+        @Nullable Object[] targets = pending.targets;
+        for (int offset : offsets) {
+            Object target = Raw.reference(holder, offset);
+            if (target != null) {
+                targets[at++] = target;
+            }
+        }
+        pending.count = at;
     }
 
     /** Works until the crew has no more work; for a helper, that is until the attempt ends. */
     void drain(boolean leading) {
-        drainOwn();
-        for (Work work = crew.take(leading); work != null; work = crew.take(leading)) {
-            if (work instanceof Work.Packet packet) {
+        while (true) {
+            drainOwn();
+            sweep();
+            Work work = crew.take(leading);
+            if (work == null) {
+                return;
+            } else if (work instanceof Work.Packet packet) {
                 stack.load(packet);
             } else {
                 array = (Work.LongArray) work;
             }
-            drainOwn();
         }
     }
 
@@ -115,6 +134,7 @@ final class Tracer {
     void release() {
         edges.clear();
         stack.clear();
+        sweep();
         array = null;
     }
 
@@ -131,14 +151,13 @@ final class Tracer {
     }
 
     private void round() {
-        int count = Math.min(stack.size(), urgent > 0 ? urgent : BATCH);
-        stack.touchTop(count);
-        steps += count;
-        for (; count > 0 && edges.count < Edges.CAPACITY - Work.LongArray.SLICE; count--) {
-            int id = stack.topId();
-            scan(stack.pop(), id);
-        }
-        if (array != null && urgent == 0 && stack.size() + edges.count < BATCH) {
+        stack.pop(batch, Math.min(Math.min(stack.size(), Batch.CAPACITY), urgent > 0 ? urgent : Batch.CAPACITY));
+        steps += batch.count;
+        batch.readClassHints();
+        int holders = countBatch();
+        batch.loadBodies(holders);
+        scanHolders(holders);
+        if (array != null && urgent == 0 && stack.size() + edges.count < Batch.CAPACITY) {
             scanSlice(array);
         }
         markEdges();
@@ -150,37 +169,74 @@ final class Tracer {
         }
     }
 
-    private void scan(Object object, int id) {
-        Tally tally = tallies.get(object.getClass());
-        if (tally == null) {
-            tally = meetClass(object, id);
+    /**
+     * Counts the batch, and lists the objects that may hold others; returns how many those are. Classes follow each other
+     * in no order that a processor could predict, so nothing here branches on one.
+     */
+    private int countBatch() {
+        Batch objects = batch;
+        int[] hints = objects.classHints;
+        int[] holders = objects.holders;
+        int[] bodyOffsets = objects.bodyOffsets;
+        int holderCount = 0;
+        long batchBytes = 0;
+        for (int i = 0, count = objects.count; i < count; i++) {
+            Object object = objects.object(i);
+            Tally tally = tally(object, hints[i], i);
+            long bytes = tally.usualBytes(object);
+            tally.instances++;
+            tally.bytes += bytes;
+            batchBytes += bytes;
+            holders[holderCount] = i;
+            bodyOffsets[holderCount] = Tally.lastByteToLoad(bytes);
+            holderCount += tally.isHolder;
+            if (sink != null && !tally.isSpecial) {
+                sink.object(objects.ids[i], object, tally.plan.walked(), bytes);
+            }
         }
-        long bytes = tally.fixedBytes;
-        if (tally.kind == ClassPlan.Kind.PLAIN) {
-            followFields(object, id, tally.referenceOffsets);
-        } else if (tally.kind == ClassPlan.Kind.PRIMITIVE_ARRAY || tally.kind == ClassPlan.Kind.OBJECT_ARRAY) {
-            int length = VariableSizes.length(object);
-            bytes = VariableSizes.arrayBytes(tally.fixedBytes, tally.plan.elementBytes(), length);
-            if (tally.kind == ClassPlan.Kind.OBJECT_ARRAY) {
+        unreportedBytes += batchBytes;
+        return holderCount;
+    }
+
+    private void scanHolders(int holderCount) {
+        Batch objects = batch;
+        for (int k = 0; k < holderCount; k++) {
+            int i = objects.holders[k];
+            Object object = objects.object(i);
+            int id = objects.ids[i];
+            Tally tally = tally(object, objects.classHints[i], i);
+            if (tally.isSpecial) {
+                scanSpecial(object, id, tally);
+            } else if (tally.elementBytes == 0) {
+                followFields(object, id, tally.referenceOffsets);
+            } else {
                 scanArray((Object[]) object, id);
             }
-        } else {
-            bytes = specials.scan(object, id, tally.plan);
-            if (bytes == SpecialObjects.LEFT_OUT) {
-                return;
-            }
         }
-        tally.instances++;
+    }
+
+    /** Corrects what {@link #countBatch} has counted for it. */
+    private void scanSpecial(Object object, int id, Tally tally) {
+        long bytes = specials.scan(object, id, tally.plan);
+        tally.bytes -= tally.usualBytes(object);
+        if (bytes == SpecialObjects.LEFT_OUT) {
+            tally.instances--;
+            return;
+        }
         tally.bytes += bytes;
-        unreportedBytes += bytes;
         if (sink != null) {
             sink.object(id, object, tally.plan.walked(), bytes);
         }
     }
 
+    private Tally tally(Object object, int classHint, int indexInBatch) {
+        Tally tally = tallies.of(object, classHint);
+        return tally != null ? tally : meetClass(object, batch.ids[indexInBatch]);
+    }
+
     private Tally meetClass(Object instance, int id) {
         Tally tally = tallies.add(attempt.plans.of(instance));
-        if (tally.kind != ClassPlan.Kind.LEFT_OUT) {
+        if (tally.plan.kind() != ClassPlan.Kind.LEFT_OUT) {
             follow(id, Link.CLASS.label(), tally.type);
             if (sink == null) {
                 // Asking for the name has just stored it in the mirror, which may have been scanned already.
@@ -214,76 +270,83 @@ final class Tracer {
     }
 
     private void followElements(@Nullable Object[] elements, int id, int start, int end) {
-        for (int i = start; i < end; i++) {
-            follow(id, i, elements[i]);
-        }
         steps += end - start;
+        int at = edges.count;
+        if (sink != null || at + end - start >= Edges.CAPACITY) {
+            for (int i = start; i < end; i++) {
+                follow(id, i, elements[i]);
+            }
+            return;
+        }
+        @Nullable Object[] targets = edges.targets;
+        for (int i = start; i < end; i++) {
+            Object target = elements[i];
+            if (target != null) {
+                targets[at++] = target;
+            }
+        }
+        edges.count = at;
     }
 
     private void markEdges() {
-        Edges batch = edges;
-        if (batch.count == 0) {
-            urgent = 0;
-            chainLength = 0;
-            return;
-        }
-        marks.locate(batch);
-        if (sink == null) {
-            marks.claim(batch);
-        } else {
+        urgent = 0;
+        if (edges.count > 0) {
+            marks.locate(edges);
+            // One lock a batch costs less than an atomic update an object, and gives a graph its dense ids.
             synchronized (attempt.marks) {
-                marks.claim(batch);
-                sink.edges(batch.count, batch.from, batch.labels, batch.to);
+                marks.claim(edges);
+                if (sink != null) {
+                    sink.edges(edges.count, edges.from, edges.labels, edges.to);
+                }
             }
-        }
-        if (stack.size() + batch.count > MarkStack.CAPACITY) {
-            crew.offer(stack.split());
-        }
-        int newborns = 0;
-        for (int i = 0; i < batch.count; i++) {
-            if (batch.verdicts[i] == Edges.FRESH) {
-                stack.push(batch.target(i), batch.to[i]);
-            } else if (batch.verdicts[i] == Edges.NEWBORN) {
-                newborns++;
+            if (stack.size() + edges.count > MarkStack.CAPACITY) {
+                crew.offer(stack.split());
             }
+            stack.pushFresh(edges);
+            for (int k = 0; k < edges.exceptionCount; k++) {
+                if (edges.exceptions[k] < 0) {
+                    pushNewborn(~edges.exceptions[k]);
+                }
+            }
+            edges.clear();
         }
-        urgent = newborns == 0 ? 0 : pushNewborns(batch);
         chainLength = urgent == 0 ? 0 : chainLength + 1;
-        batch.clear();
     }
 
     /**
-     * Puts objects that were allocated during the walk on top, for the next round to take alone. One may be a node of a
-     * queue that the host drains without unlinking, and whoever holds such a node holds all that follow it. So they do not
-     * wait on the stack, get no handle if they may be such a node, and are not followed for ever.
+     * Puts an object that was allocated during the walk on top, for the next round to take first. It may be a node of a
+     * queue that the host drains without unlinking, and whoever holds such a node holds all that follow it. So it does not
+     * wait on the stack, gets no handle if it may be such a node, and is not followed for ever.
      */
-    private int pushNewborns(Edges batch) {
-        int before = stack.size();
-        for (int i = 0; i < batch.count; i++) {
-            if (batch.verdicts[i] != Edges.NEWBORN) {
-                continue;
-            }
-            Object object = batch.target(i);
-            Tally tally = tallies.get(object.getClass());
-            ClassPlan plan = tally != null ? tally.plan : attempt.plans.of(object);
-            if (!plan.mayBeChainLink(object)) {
-                marks.keep(object, batch.to[i]);
-            } else if (chainLength >= LONGEST_NEWBORN_CHAIN) {
-                attempt.doubt("The host made instances of " + plan.walked().name()
-                        + " as fast as they were counted, so their number is uncertain.");
-                continue;
-            }
-            stack.push(object, batch.to[i]);
+    private void pushNewborn(int edge) {
+        Object object = edges.target(edge);
+        Tally tally = tallies.of(object, Raw.classHint(object));
+        ClassPlan plan = tally != null ? tally.plan : attempt.plans.of(object);
+        if (!plan.mayBeChainLink(object)) {
+            marks.keep(object, edges.to[edge]);
+        } else if (chainLength >= LONGEST_NEWBORN_CHAIN) {
+            attempt.doubt("The host made instances of " + plan.walked().name()
+                    + " as fast as they were counted, so their number is uncertain.");
+            return;
         }
-        return stack.size() - before;
+        stack.push(object, edges.to[edge]);
+        urgent++;
+    }
+
+    private void sweep() {
+        batch.sweep();
+        edges.sweep();
+        stack.sweep();
     }
 
     private void breathe() {
         steps = 0;
+        sweep();
         long events = attempt.checkpoint(unreportedBytes);
         unreportedBytes = 0;
         if (events != gcEvents) {
             gcEvents = events;
+            batch.rejuvenate();
             edges.rejuvenate();
             stack.rejuvenate();
         }
