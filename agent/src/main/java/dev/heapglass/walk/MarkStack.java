@@ -61,7 +61,8 @@ final class MarkStack {
     /** Gives up the older half. */
     Work.Packet split() {
         int half = size / 2;
-        Work.Packet packet = new Work.Packet(Arrays.copyOf(objects, half), Arrays.copyOf(ids, Math.min(half, ids.length)));
+        Work.Packet packet =
+                new Work.Packet(Arrays.copyOf(objects, half), Arrays.copyOf(ids, Math.min(half, ids.length)));
         size -= half;
         copy(objects, ids, half, objects, ids, 0, size);
         return packet;
@@ -84,7 +85,8 @@ final class MarkStack {
     }
 
     /** Following a linked list moves one object at a time, and then a call of the copying stub would be half the cost. */
-    private void copy(@Nullable Object[] from, int[] fromIds, int start, @Nullable Object[] to, int[] toIds, int at, int count) {
+    private void copy(
+            @Nullable Object[] from, int[] fromIds, int start, @Nullable Object[] to, int[] toIds, int at, int count) {
         if (count == 1) {
             to[at] = from[start];
         } else {

@@ -1,8 +1,8 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.VmFlags;
-import dev.heapglass.vm.VariableSizes;
 import dev.heapglass.vm.Raw;
+import dev.heapglass.vm.VariableSizes;
+import dev.heapglass.vm.VmFlags;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.stream.Stream;

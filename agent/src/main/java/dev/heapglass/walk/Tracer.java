@@ -1,8 +1,6 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.VmFlags;
 import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.VariableSizes;
 import dev.heapglass.walk.Tallies.Tally;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
