@@ -11,7 +11,6 @@ import java.lang.module.ModuleDescriptor;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of the classes that one attempt has met. Thread-safe. */
@@ -24,9 +23,9 @@ final class ClassPlans {
 
     private final Shapes shapes;
     private final boolean hideAgent;
-    private final Map<Class<?>, ClassPlan> plans = new IdentityHashMap<>();
-    private final Map<ClassLoader, String> loaderNames = new IdentityHashMap<>();
-    private final Map<Module, String> moduleNames = new IdentityHashMap<>();
+    private final IdentityHashMap<Class<?>, ClassPlan> plans = new IdentityHashMap<>();
+    private final IdentityHashMap<ClassLoader, String> loaderNames = new IdentityHashMap<>();
+    private final IdentityHashMap<Module, String> moduleNames = new IdentityHashMap<>();
 
     ClassPlans(Shapes shapes, boolean hideAgent) {
         this.shapes = shapes;

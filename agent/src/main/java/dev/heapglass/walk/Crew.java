@@ -119,6 +119,7 @@ final class Crew implements AutoCloseable {
 
     /** Stops the helpers and waits for them, whatever happens: they use memory that is freed next. */
     @Override
+    @SuppressWarnings("ThreadJoinLoop") // It loops; Guava, which the check asks for, is not on the path.
     public void close() {
         stop(new CancellationException("the walk is over"));
         for (Thread helper : helpers) {

@@ -5,7 +5,6 @@ import dev.heapglass.vm.VmRoots;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The loaded classes, by what keeps each alive. Only those of the permanent loaders are roots: the list includes classes
@@ -13,7 +12,7 @@ import java.util.Map;
  */
 final class LoadedClasses {
     private final List<Class<?>> roots = new ArrayList<>();
-    private final Map<Object, List<Class<?>>> byOwner = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, List<Class<?>>> byOwner = new IdentityHashMap<>();
 
     LoadedClasses(Class<?>[] loaded, Shapes shapes) {
         for (Class<?> type : loaded) {

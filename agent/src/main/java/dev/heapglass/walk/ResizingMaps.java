@@ -2,7 +2,6 @@ package dev.heapglass.walk;
 
 import dev.heapglass.vm.HeapChanged;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,7 @@ final class ResizingMaps {
 
     private final boolean startAgain;
     private final Consumer<String> doubts;
-    private final Map<Object, Watched> byTable = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Watched> byTable = new IdentityHashMap<>();
     /** For all maps together, so that the walk ends whatever they do. */
     private volatile long patienceNanos = 2_000_000_000;
 

@@ -4,7 +4,6 @@ import dev.heapglass.vm.Raw;
 import dev.heapglass.vm.VariableSizes;
 import dev.heapglass.vm.VmFlags;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Tallies {
     private static final int CACHE_BITS = 12;
 
-    private final Map<Class<?>, Tally> byClass = new IdentityHashMap<>();
+    private final IdentityHashMap<Class<?>, Tally> byClass = new IdentityHashMap<>();
     private final @Nullable Tally[] cache = new Tally[1 << CACHE_BITS];
 
     /** Repeats the hot fields of the plan, to save a load. */

@@ -29,7 +29,7 @@ class ObjectRecorderTest {
                 Stream.generate(ArrayList::new).limit(10L << (2 * seed)).toList());
         pool.add(null);
         List<Object> entries = new ArrayList<>();
-        Map<Object, Integer> findable = new IdentityHashMap<>();
+        IdentityHashMap<Object, Integer> findable = new IdentityHashMap<>();
         findable.put(null, 0);
         for (int step = 0; step < 30_000; step++) {
             Object object = pool.get(random.nextInt(pool.size()));

@@ -1,11 +1,11 @@
 package dev.heapglass.it;
 
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import fixture.walk.Extremes;
+import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,7 +64,9 @@ class AwkwardHeapsIT {
     void aWalkThatDoesNotFitSaysThatItUndercountsAndTheHostLives() {
         try (Host host = extremes("-Xms128m -Xmx128m -XX:+UseG1GC", "walker=portable")) {
             host.ask("fill 85");
-            assertThat(host.text("/histogram")).startsWith("WARNING: The walk was cut short").contains("the host can spare");
+            assertThat(host.text("/histogram"))
+                    .startsWith("WARNING: The walk was cut short")
+                    .contains("the host can spare");
             assertThat(host.ask("ring 1")).isEqualTo("1");
         }
     }
@@ -88,7 +90,8 @@ class AwkwardHeapsIT {
                 JsonNode reply = walk(host, Extremes.Link.class);
                 counts[round] = instances(reply);
             }
-            // Millions pass through during one walk. A GC that catches the walk on one of them can still add to a count.
+            // Millions pass through during one walk. A GC that catches the walk on one of them can still add to a
+            // count.
             Arrays.sort(counts);
             assertThat(counts[0]).isGreaterThanOrEqualTo(1000);
             assertThat(counts[7]).as(Arrays.toString(counts)).isLessThan(100_000);

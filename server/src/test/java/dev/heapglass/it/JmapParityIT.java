@@ -1,10 +1,10 @@
 package dev.heapglass.it;
 
-import java.util.HashSet;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fixture.walk.Zoo;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -57,7 +57,9 @@ class JmapParityIT {
                 long ours = host.histogram().of(Class.class).bytes();
                 repeated = !gaps.add(host.jmapLive().of(Class.class).bytes() - ours);
             }
-            assertThat(repeated).as("fifty more mirrors leave the gap as it was: " + gaps).isTrue();
+            assertThat(repeated)
+                    .as("fifty more mirrors leave the gap as it was: " + gaps)
+                    .isTrue();
             assertThat(gaps).anyMatch(gap -> Math.abs(gap) < 2000);
         }
     }
@@ -68,10 +70,12 @@ class JmapParityIT {
             Rows vm = host.jmapLive();
             boolean collects = Collectors.pausing().anyMatch(flags::contains);
             Predicate<String> compared = visible.and(name -> name.contains("fixture.walk."))
-                    .and(name -> collects || !(name.contains("Referred") || name.contains("Dead") || name.endsWith("Loader")));
+                    .and(name -> collects
+                            || !(name.contains("Referred") || name.contains("Dead") || name.endsWith("Loader")));
             assertThat(ours.matching(compared)).hasSizeGreaterThan(10).isEqualTo(vm.matching(compared));
             assertThat(ours.containing("Dead")).isEmpty();
-            assertThat(host.histogram().of("jdk.internal.vm.StackChunk")).isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
+            assertThat(host.histogram().of("jdk.internal.vm.StackChunk"))
+                    .isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
             assertThat(host.ask("what of yours ran?")).isEqualTo("none");
             assertThat(host.json("/histogram?top=1").at("/walk/route").asText()).isEqualTo(route);
         }
