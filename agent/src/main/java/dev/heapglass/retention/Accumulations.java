@@ -58,7 +58,7 @@ final class Accumulations {
 
     /** Returns whether anything was found at or below {@code place}. */
     private boolean explore(int place) {
-        if (className(place).equals("java.lang.ref.Finalizer")) {
+        if (className(place).equals(Role.FINALIZER)) {
             return true;
         }
         if (isReloaded(place)) {

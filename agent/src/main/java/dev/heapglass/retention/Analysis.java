@@ -72,13 +72,11 @@ public final class Analysis implements AutoCloseable {
         }
     }
 
-    /** Lets a long loop be cancelled. Returns true now and then, for other checks. */
-    static boolean tick(Progress progress, int index) {
-        if ((index & 0x3FFF) != 0) {
-            return false;
+    /** Lets a long loop be cancelled. */
+    static void tick(Progress progress, int index) {
+        if ((index & 0x3FFF) == 0) {
+            progress.checkCancelled();
         }
-        progress.checkCancelled();
-        return true;
     }
 
     public Graph graph() {

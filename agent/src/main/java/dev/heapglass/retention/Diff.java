@@ -1,8 +1,9 @@
 package dev.heapglass.retention;
 
-import dev.heapglass.retention.HolderTotals.Total;
+
 import dev.heapglass.retention.Snapshot.Count;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -10,13 +11,13 @@ import java.util.stream.Stream;
 /** What changed between two snapshots. Each list has the greatest growth first, and no row without a change. */
 public record Diff(List<Change> classes, List<Change> loaders, List<HolderChange> holders) {
     private static final Count NONE = new Count(0, 0);
-    /** A holder whose own share of its growth is less than one part in this many only leads to the real one. */
-    private static final int OWN_SHARE = 100;
+    /** A field with this many owners is a part of what piles up, if they grow in number as its bytes do. */
+ private static final int MANY_OWNERS = 4;
 
     /** The difference for a class or a loader, and its size now. */
     public record Change(String name, long instances, long bytes, long bytesNow) {}
 
-    /** The difference in everything on paths through a holder, and the size of that now, direct memory included. */
+    /** The difference that is due to a holder, and all that it holds now, direct memory included. */
     public record HolderChange(String name, long instances, long bytes, long directBytes, long bytesNow) {}
 
     public static Diff between(Snapshot from, Snapshot to) {
@@ -39,32 +40,50 @@ public record Diff(List<Change> classes, List<Change> loaders, List<HolderChange
                 .toList();
     }
 
-    private static List<HolderChange> changes(HolderTotals from, HolderTotals to) {
-        return names(from.byName(), to.byName())
-                .filter(name -> isReal(from, to, name))
-                .map(name -> {
-                    Total change = to.since(from, name);
-                    long now = to.byName().getOrDefault(name, Total.NOTHING).allBytes();
-                    return new HolderChange(name, change.objects(), change.bytes(), change.directBytes(), now);
-                })
-                .sorted(Comparator.comparingLong(change -> -change.bytes - change.directBytes))
+    private static List<HolderChange> changes(HolderTree from, HolderTree to) {
+        Map<String, HolderChange> byName = new HashMap<>();
+        names(from.children(), to.children()).forEach(root -> blame(root, from.child(root), to.child(root), byName));
+        return byName.values().stream()
+                .filter(change -> change.bytes != 0 || change.directBytes != 0)
+                .map(change -> new HolderChange(
+                        change.name, change.instances, change.bytes, change.directBytes, to.bytesOf(change.name)))
+                .sorted(Comparator.<HolderChange>comparingLong(change -> -change.bytes - change.directBytes)
+                        .thenComparing(HolderChange::name))
                 .toList();
     }
 
-    private static boolean isReal(HolderTotals from, HolderTotals to, String name) {
-        Total change = to.since(from, name);
-        long doubt = (from.byName().containsKey(name) ? 0 : from.floorBytes())
-                + (to.byName().containsKey(name) ? 0 : to.floorBytes());
-        boolean ownObjects =
-                change.ownObjects() != 0 && Math.abs(change.ownObjects()) * OWN_SHARE >= Math.abs(change.objects());
-        boolean ownBytes = Math.abs(change.ownBytes()) * OWN_SHARE >= Math.abs(change.allBytes());
-        return Math.abs(change.allBytes()) > doubt && (ownObjects || ownBytes || addsOwn(from, to, name));
+    /**
+     * Puts the change from one subtree to the other down to {@code guilty}, but for what holders further down are to blame
+     * for. So each byte is counted once, and for the field that gained entries: not for the fields that lead to it, nor for
+     * those of its new entries.
+     */
+    private static void blame(String guilty, HolderTree from, HolderTree to, Map<String, HolderChange> byName) {
+        add(guilty, from, to, byName);
+        names(from.children(), to.children()).forEach(name -> {
+            HolderTree before = from.child(name);
+            HolderTree now = to.child(name);
+            add(guilty, now, before, byName);
+            blame(followsOwners(before, now) ? guilty : name, before, now, byName);
+        });
     }
 
-    /** A list that gained a tenth more elements has grown itself, however large each of them is. */
-    private static boolean addsOwn(HolderTotals from, HolderTotals to, String name) {
-        long before = from.byName().getOrDefault(name, Total.NOTHING).ownObjects();
-        return Math.abs(to.since(from, name).ownObjects()) * 10 > before;
+    private static boolean followsOwners(HolderTree from, HolderTree to) {
+        long owners = Math.max(from.owners(), to.owners());
+        double ownersChange = (double) Math.abs(to.owners() - from.owners()) / owners;
+        double bytesChange = (double) Math.abs(to.allBytes() - from.allBytes()) / Math.max(from.allBytes(), to.allBytes());
+        return owners >= MANY_OWNERS && 2 * ownersChange >= bytesChange;
+    }
+
+    private static void add(String name, HolderTree from, HolderTree to, Map<String, HolderChange> byName) {
+        HolderChange sum = byName.getOrDefault(name, new HolderChange(name, 0, 0, 0, 0));
+        byName.put(
+                name,
+                new HolderChange(
+                        name,
+                        sum.instances + to.objects() - from.objects(),
+                        sum.bytes + to.bytes() - from.bytes(),
+                        sum.directBytes + to.directBytes() - from.directBytes(),
+                        0));
     }
 
     private static Stream<String> names(Map<String, ?> from, Map<String, ?> to) {

@@ -103,6 +103,11 @@ final class Folding {
         if (holderPlace != TOP && places.via(holderPlace) == Via.DEEPER) {
             return child(places.parent(holderPlace), Via.DEEPER, 0, classKey, object);
         }
+        if (graph.type(holder) == graph.type(object) && graph.classOf(object).name().equals(Role.FINALIZER)) {
+            // Three fields link these, and which of them is the shortest way means nothing.
+            places.markRepeating(holderPlace);
+            return holderPlace;
+        }
         boolean inside = holderPlace != TOP && places.via(holderPlace) == Via.INTERNAL;
         int owner = inside ? places.parent(holderPlace) : holderPlace;
         Via via = inside || roles[graph.type(holder)] == Role.COLLECTION

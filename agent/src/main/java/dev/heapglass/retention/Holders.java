@@ -36,13 +36,20 @@ public final class Holders {
         return false;
     }
 
-    /** The path that all objects at {@code place} share. */
+    /** The path that all objects at {@code place} share. As far as they all hang on one object, it shows that object's own. */
     public Path pathTo(int place) {
-        List<Step> steps = places.pathTo(place).stream().map(this::step).toList();
-        return new Path(steps, graph.hold(places.largestObject(place)));
+        List<Step> steps = new ArrayList<>();
+        int at = place;
+        for (; at != TOP && places.count(at) > 1; at = places.parent(at)) {
+            steps.add(0, step(at));
+        }
+        if (at != TOP) {
+            steps.addAll(0, pathOf(places.firstObject(at)).steps());
+        }
+        return new Path(List.copyOf(steps), graph.hold(places.largestObject(place)));
     }
 
-    /** The last step of that path. */
+    /** The step into {@code place}, for all objects there. */
     public Step step(int place) {
         return step(place, places.largestObject(place), places.count(place), places.repeats(place));
     }
@@ -125,7 +132,7 @@ public final class Holders {
     /** Whether the objects at {@code place} live on only because their {@code finalize()} has not run. */
     boolean awaitsFinalizer(int place) {
         return places.via(place) == Via.REFERENT
-                && graph.classOf(paths.holder(places.firstObject(place))).name().equals("java.lang.ref.Finalizer");
+                && graph.classOf(paths.holder(places.firstObject(place))).name().equals(Role.FINALIZER);
     }
 
     private String threadPattern(int thread) {

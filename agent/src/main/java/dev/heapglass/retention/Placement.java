@@ -12,6 +12,7 @@ import java.util.Arrays;
 /** The pass that puts every object at its place. Nearly all go by a small cache of steps, which also keeps their sums. */
 final class Placement {
     private static final int CACHE_BITS = 11;
+ private static final int STRIDE = 4096;
 
     /** A cache entry: two words of key, the place, and what has been added there since the entry was made. */
     private static final int HOLDER_KEY = 0;
@@ -59,12 +60,17 @@ final class Placement {
 
     /** Returns false, having given up, if there would be more than {@code maxPlaces}. */
     boolean run(int maxPlaces, Progress progress) {
-        for (int object = 1; object < graph.size(); object++) {
-            if (Analysis.tick(progress, object) && places.size() > maxPlaces) {
+        // Climbing to a holder that comes later misses the cache at every step. So a first sweep leaves those objects out.
+        for (int from = 1; from < graph.size(); from += STRIDE) {
+            placeWhereHolderIs(from, Math.min(graph.size(), from + STRIDE));
+            if (!goOn(maxPlaces, progress)) {
                 return false;
             }
-            if (placeByObject.get(object) == Places.TOP) {
-                placeAfterHolders(object);
+        }
+        for (int from = 1; from < graph.size(); from += STRIDE) {
+            placeTheRest(from, Math.min(graph.size(), from + STRIDE));
+            if (!goOn(maxPlaces, progress)) {
+                return false;
             }
         }
         for (int entry = 0; entry < cache.length; entry += WIDTH) {
@@ -76,6 +82,28 @@ final class Placement {
         }
         places.sumUp();
         return true;
+    }
+
+    private boolean goOn(int maxPlaces, Progress progress) {
+        progress.checkCancelled();
+        return places.size() <= maxPlaces;
+    }
+
+    private void placeWhereHolderIs(int from, int to) {
+        for (int object = from; object < to; object++) {
+            int holder = paths.holder(object);
+            if (holder < object && (placeByObject.get(holder) != Places.TOP || holder == ROOT)) {
+                place(holder, object);
+            }
+        }
+    }
+
+    private void placeTheRest(int from, int to) {
+        for (int object = from; object < to; object++) {
+            if (placeByObject.get(object) == Places.TOP) {
+                placeAfterHolders(object);
+            }
+        }
     }
 
     private void placeAfterHolders(int first) {
@@ -106,13 +134,9 @@ final class Placement {
         long hash = (holderKey * 0x9E3779B97F4A7C15L + typesKey) * 0xC2B2AE3D27D4EB4FL;
         int entry = WIDTH * (int) (hash >>> (Long.SIZE - CACHE_BITS));
         if (cache[entry + HOLDER_KEY] != holderKey || cache[entry + TYPES_KEY] != typesKey) {
-            flush(entry);
+            replace(entry, holder, label, object);
             cache[entry + HOLDER_KEY] = holder != ROOT && folding.goesByType(holderType, type) ? holderKey : -1;
             cache[entry + TYPES_KEY] = typesKey;
-            cache[entry + PLACE] = folding.placeOf(holder, label, object);
-            cache[entry + COUNT] = 0;
-            cache[entry + BYTES] = 0;
-            cache[entry + LARGEST_BYTES] = -1;
         }
         placeByObject.set(object, (int) cache[entry + PLACE]);
         cache[entry + COUNT]++;
@@ -122,6 +146,14 @@ final class Placement {
             cache[entry + LARGEST_BYTES] = retained;
             cache[entry + LARGEST] = object;
         }
+    }
+
+    private void replace(int entry, int holder, int label, int object) {
+        flush(entry);
+        cache[entry + PLACE] = folding.placeOf(holder, label, object);
+        cache[entry + COUNT] = 0;
+        cache[entry + BYTES] = 0;
+        cache[entry + LARGEST_BYTES] = -1;
     }
 
     private void flush(int entry) {

@@ -20,7 +20,8 @@ enum Role {
     THREAD,
     OTHER;
 
-    static final String THREAD_LOCAL_MAP = "java.lang.ThreadLocal$ThreadLocalMap";
+    static final String FINALIZER = "java.lang.ref.Finalizer";
+ static final String THREAD_LOCAL_MAP = "java.lang.ThreadLocal$ThreadLocalMap";
     static final String THREAD_LOCAL_ENTRY = THREAD_LOCAL_MAP + "$Entry";
 
     private static final Pattern NODE_NAME =

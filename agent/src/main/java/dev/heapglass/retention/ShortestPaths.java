@@ -18,13 +18,20 @@ public final class ShortestPaths {
     private final Edges edges;
     private final Bits.Ranks nodeByObject;
     private final NativeInts originByNode;
+ /** The objects whose best edge is not the walk's first. */
+ private final Bits rerouted;
 
     ShortestPaths(Graph graph, Skeleton skeleton, Columns lasting, Progress progress) {
         edges = graph.edges();
         nodeByObject = skeleton.nodeByObject;
         originByNode = lasting.zeros(skeleton.size());
         try (Columns scratch = graph.newColumns()) {
-            search(skeleton, scratch, progress);
+            search(skeleton, scratch, progress); }
+        rerouted = new Bits(lasting, graph.size());
+        for (int node = 1; node < skeleton.size(); node++) {
+            if (originByNode.get(node) != Skeleton.FIRST_EDGE) {
+                rerouted.add(skeleton.objectByNode.get(node));
+            }
         }
     }
 
@@ -72,24 +79,19 @@ public final class ShortestPaths {
 
     /** The object before {@code object} on its path, or {@link Graph#ROOT}. */
     public int holder(int object) {
-        int origin = origin(object);
-        if (origin == Skeleton.FIRST_EDGE) {
+        if (!rerouted.has(object)) {
             return edges.parent(object);
         }
+        int origin = originByNode.get(nodeByObject.of(object));
         return origin >= 0 ? edges.extraFrom(origin) : ~origin;
     }
 
     /** The label of the edge from the holder. */
     public int label(int object) {
-        int origin = origin(object);
-        if (origin == Skeleton.FIRST_EDGE) {
+        if (!rerouted.has(object)) {
             return edges.label(object);
         }
+        int origin = originByNode.get(nodeByObject.of(object));
         return origin >= 0 ? edges.extraLabel(origin) : Link.CLASS.label();
-    }
-
-    private int origin(int object) {
-        int node = nodeByObject.of(object);
-        return node <= 0 ? Skeleton.FIRST_EDGE : originByNode.get(node);
     }
 }

@@ -52,6 +52,12 @@ final class Skeleton {
     private final NativeInts nodeAbove;
     private final NativeInts weightBelowNode;
     private final NativeInts classHolders;
+    /** The extra edges that can change a dominator. */
+    private final Bits counted;
+    /** For each node, the node above it and the weight of the way from there: noted while both are in the cache. */
+    private final NativeInts firstEdges;
+    /** The nodes whose objects are a collection's storage. */
+    private final Bits storage;
 
     /** {@code first} and {@code second} are columns with an element for each object, which this leaves dirty. */
     Skeleton(
@@ -72,6 +78,7 @@ final class Skeleton {
         roots = new Bits(scratch, graph.size());
         edges.forEachFrom(ROOT, (from, label, to) -> roots.add(to));
         heldMirrors = new int[roles.length];
+ counted = new Bits(scratch, edges.extraCount());
 
         Bits nodes = new Bits(scratch, graph.size());
         Bits leadsToNode = new Bits(scratch, graph.size());
@@ -79,14 +86,18 @@ final class Skeleton {
         addSharedAndForks(nodes, leadsToNode, scratch);
         nodeByObject = nodes.rank(lasting);
         objectByNode = lasting.zeros(size());
-        locate(nodes, leadsToNode, classesAreHeld);
+        firstEdges = scratch.zeros(2L * size());
+ storage = new Bits(scratch, size());
+ locate(nodes, leadsToNode, classesAreHeld);
 
         starts = scratch.zeros(size() + 1L);
         long edgeCount = countEdges();
         targets = scratch.zeros(edgeCount);
         weights = scratch.zeros(edgeCount);
         origins = scratch.zeros(edgeCount);
-        forEachEdge(this::addEdge);
+        addEdges();
+ firstEdges.close();
+ classHolders.close();
     }
 
     int size() {
@@ -117,8 +128,8 @@ final class Skeleton {
             int from = edges.extraFrom(edge);
             int to = edges.extraTo(edge);
             if (counts(from, edges.extraLabel(edge), to)) {
-                nodes.add(to);
-                leadsToNode.add(from);
+                counted.add(edge);
+nodes.add(to); leadsToNode.add(from);
                 if (!hasExit.add(from)) {
                     hasTwoExits.add(from);
                 }
@@ -170,18 +181,22 @@ final class Skeleton {
             if (!classesAreHeld && (object = leadsToNode.next(object)) < 0) {
                 return;
             }
-            int above;
+            int type = graph.type(object);
+            int parent = edges.parent(object);
+            int weight = weightFrom(parent, edges.label(object), roles[type].isStorage());
             if (nodes.has(object)) {
-                above = ++node;
-                objectByNode.set(node, object);
+                objectByNode.set(++node, object);
+                firstEdges.set(2 * node, nodeAbove.get(parent));
+                firstEdges.set(2 * node + 1, weight);
+                nodeAbove.set(object, node);
+                if (roles[type].isStorage()) {
+                    storage.add(node);
+                }
             } else {
-                int parent = edges.parent(object);
-                above = nodeAbove.get(parent);
-                weightBelowNode.set(object, weightTo(parent, edges.label(object), object));
+                nodeAbove.set(object, nodeAbove.get(parent));
+                weightBelowNode.set(object, weight);
             }
-            nodeAbove.set(object, above);
             if (classesAreHeld) {
-                int type = graph.type(object);
                 int mirror = heldMirrors[type];
                 if (mirror != ROOT
                         && !sameWay(lastHolders[type], object)
@@ -199,11 +214,11 @@ final class Skeleton {
                 && graph.hold(earlier) == graph.hold(object);
     }
 
-    /** The weight of the way from the node above {@code from} to {@code to}. */
-    private int weightTo(int from, int label, int to) {
+    /** The weight of the way from the node above {@code from} to the target of one of its edges. */
+    private int weightFrom(int from, int label, boolean toStorage) {
         int step;
         if (label >= 0) {
-            step = roles[graph.type(to)].isStorage() ? 0 : 1;
+            step = toStorage ? 0 : 1;
         } else {
             // A reader would rather see a few fields than a way through a class, and any number than a reference.
             step = label == Link.REFERENT.label() ? MAX_WEIGHT : label == Link.CLASS.label() ? 3 : 1;
@@ -211,37 +226,17 @@ final class Skeleton {
         return Math.min(MAX_WEIGHT, weightBelowNode.get(from) + step);
     }
 
-    private interface EdgeVisitor {
-        void edge(int from, int label, int to, int origin);
-    }
-
-    private void forEachEdge(EdgeVisitor visitor) {
+    /** Leaves in {@link #starts} where each node's edges end; {@link #add} counts down from there. */
+    private long countEdges() {
         for (int holder = 0; holder < classHolders.size(); holder++) {
-            int instance = classHolders.get(holder);
-            visitor.edge(instance, Link.CLASS.label(), heldMirrors[graph.type(instance)], ~instance);
+            countEdgeOf(nodeAbove.get(classHolders.get(holder)));
         }
-        for (int edge = 0; edge < edges.extraCount(); edge++) {
-            Analysis.tick(progress, edge);
-            int from = edges.extraFrom(edge);
-            int label = edges.extraLabel(edge);
-            int to = edges.extraTo(edge);
-            if (counts(from, label, to)) {
-                visitor.edge(from, label, to, edge);
-            }
+        for (int edge = counted.next(0); edge >= 0; edge = counted.next(edge + 1)) {
+            countEdgeOf(nodeAbove.get(edges.extraFrom(edge)));
         }
         for (int node = 1; node < size(); node++) {
-            Analysis.tick(progress, node);
-            int object = objectByNode.get(node);
-            visitor.edge(edges.parent(object), edges.label(object), object, FIRST_EDGE);
+            countEdgeOf(firstEdges.get(2 * node));
         }
-    }
-
-    /** Leaves in {@link #starts} where each node's edges end; {@link #addEdge} counts down from there. */
-    private long countEdges() {
-        forEachEdge((from, label, to, origin) -> {
-            int node = nodeAbove.get(from);
-            starts.set(node, starts.get(node) + 1);
-        });
         long count = 0;
         for (int node = 0; node <= size(); node++) {
             count += starts.get(node);
@@ -250,15 +245,37 @@ final class Skeleton {
         return count;
     }
 
-    private void addEdge(int from, int label, int to, int origin) {
-        int node = nodeAbove.get(from);
-        int edge = starts.get(node) - 1;
-        starts.set(node, edge);
-        targets.set(edge, nodeByObject.of(to));
-        origins.set(edge, origin);
+    private void countEdgeOf(int node) {
+        starts.set(node, starts.get(node) + 1);
+    }
+
+    private void addEdges() {
+        for (int holder = 0; holder < classHolders.size(); holder++) {
+            int instance = classHolders.get(holder);
+            addLater(instance, Link.CLASS.label(), heldMirrors[graph.type(instance)], ~instance);
+        }
+        for (int edge = counted.next(0); edge >= 0; edge = counted.next(edge + 1)) {
+            Analysis.tick(progress, edge);
+            addLater(edges.extraFrom(edge), edges.extraLabel(edge), edges.extraTo(edge), edge);
+        }
+        for (int node = 1; node < size(); node++) {
+            add(firstEdges.get(2 * node), node, firstEdges.get(2 * node + 1), FIRST_EDGE);
+        }
+    }
+
+    /** Adds an edge that is not the first into its target. */
+    private void addLater(int from, int label, int to, int origin) {
+        int target = nodeByObject.of(to);
         // A frame keeps an object alive, but a path through fields is the one to show.
-        boolean weaker = label == Link.LOCAL.label() || graph.hold(from) == Hold.STACK;
-        boolean shunned = weaker && origin != FIRST_EDGE && graph.hold(to) == Hold.STRONG;
-        weights.set(edge, shunned ? -1 : weightTo(from, label, to));
+        boolean shunned = (label == Link.LOCAL.label() || graph.hold(from) == Hold.STACK) && graph.hold(to) == Hold.STRONG;
+        add(nodeAbove.get(from), target, shunned ? -1 : weightFrom(from, label, storage.has(target)), origin);
+    }
+
+    private void add(int source, int target, int weight, int origin) {
+        int edge = starts.get(source) - 1;
+        starts.set(source, edge);
+        targets.set(edge, target);
+        weights.set(edge, weight);
+        origins.set(edge, origin);
     }
 }

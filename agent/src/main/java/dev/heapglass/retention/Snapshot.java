@@ -15,7 +15,7 @@ public record Snapshot(
         long directBytes,
         Map<String, Count> byClass,
         Map<String, Count> byLoader,
-        HolderTotals holders) {
+        HolderTree holders) {
 
     /** Some instances and their shallow size. */
     public record Count(long instances, long bytes) {}
@@ -27,7 +27,7 @@ public record Snapshot(
                 analysis.places().heldDirectBytes(Places.TOP),
                 sum(classes, WalkedClass::name),
                 sum(classes, WalkedClass::loader),
-                HolderTotals.of(analysis));
+                HolderTree.of(analysis));
     }
 
     private static Map<String, Count> sum(List<ClassTotal> classes, Function<WalkedClass, String> key) {

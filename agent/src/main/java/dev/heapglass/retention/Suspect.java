@@ -28,13 +28,13 @@ public record Suspect(Accumulation pile, Verdict verdict, OptionalLong growthByt
     public static List<Suspect> find(Analysis analysis, @Nullable Snapshot earlier) {
         Places places = analysis.places();
         long total = places.heldBytes(Places.TOP) + places.heldDirectBytes(Places.TOP);
-        HolderTotals now = earlier == null ? null : HolderTotals.of(analysis);
+        HolderTree now = earlier == null ? null : HolderTree.of(analysis);
         return Accumulations.find(analysis, Math.max(MEGABYTE / 2, total / 1000)).stream()
                 .map(pile -> {
                     OptionalLong growth = now == null || earlier == null
                             ? OptionalLong.empty()
                             : OptionalLong.of(
-                                    now.since(earlier.holders(), pile.holder()).allBytes());
+                                    now.bytesOf(pile.holder()) - earlier.holders().bytesOf(pile.holder()));
                     return new Suspect(pile, judge(analysis, pile, growth.orElse(0), total), growth);
                 })
                 .sorted(Comparator.comparing(Suspect::verdict).thenComparingLong(suspect -> -suspect.evidenceBytes()))

@@ -84,7 +84,7 @@ public record DiffReport(
                 total.directBytes == 0 ? "" : ", and " + signedBytes(total.directBytes) + " in direct buffers");
         if (!holders.isEmpty()) {
             Table table =
-                    new Table().right("change").right("objects").right("now").left("holder, with all that it holds");
+                    new Table().right("change").right("objects").right("now").left("holder");
             for (HolderChange row : holders) {
                 table.row(
                         signedBytes(row.bytes() + row.directBytes()),

@@ -99,7 +99,7 @@ public record DominatorReport(
                     "%s (id %d) retains %s, through %s",
                     under.description(), under.id(), Units.bytes(retainedBytes), objectCount);
         } else if (pattern == null) {
-            text.format("The top of the dominator tree: %s, none of which has a single owner", objectCount);
+            text.format("The top of the dominator tree: %s, each a root or held in several ways", objectCount);
         } else {
             text.line(count == 0 ? noInstances(pattern) : objectCount);
         }

@@ -36,25 +36,28 @@ public record PathReport(String expression, Hold hold, List<Hop> steps) {
         return new PathReport(path.expression(), path.hold(), hops);
     }
 
-    /** A line for each step. */
+    /** A line for each step, with the ids in a column. */
     public void print(Text text, String indent) {
-        int width =
-                steps.stream().skip(1).mapToInt(hop -> hop.edge.length()).max().orElse(0);
-        for (Hop hop : steps) {
-            String target = hop.count == 1
-                    ? hop.description + "  id " + hop.id
-                    : Units.count(hop.count) + " x " + hop.description + "  largest: id " + hop.id;
-            String root = switch (hop.via) {
-                case ROOT_CLASS -> "root: never unloaded";
-                case ROOT_THREAD -> "root: alive";
-                case ROOT_VM -> "root: held by the JVM";
-                default -> null;
-            };
-            text.line(indent
-                    + (root != null
-                            ? target + "  (" + root + ")"
-                            : "  " + hop.edge + " ".repeat(width - hop.edge.length()) + " -> " + target));
+        int edgeWidth = steps.stream().skip(1).mapToInt(hop -> hop.edge.length()).max().orElse(0);
+        List<String> lines = steps.stream().map(hop -> Text.safe(line(hop, edgeWidth))).toList();
+        int width = lines.stream().mapToInt(String::length).max().orElse(0);
+        for (int i = 0; i < lines.size(); i++) {
+            text.line(indent + pad(lines.get(i), width) + "  id " + steps.get(i).id);
         }
+    }
+
+    private static String line(Hop hop, int edgeWidth) {
+        String target = (hop.count == 1 ? "" : Units.count(hop.count) + " x ") + hop.description;
+        return switch (hop.via) {
+            case ROOT_CLASS -> target + " (root: never unloaded)";
+            case ROOT_THREAD -> target + " (root: live thread)";
+            case ROOT_VM -> target + " (root: held by the JVM)";
+            default -> "  " + pad(hop.edge, edgeWidth) + " -> " + target;
+        };
+    }
+
+    private static String pad(String text, int width) {
+        return text + " ".repeat(Math.max(0, width - text.length()));
     }
 
     /** A remark for a path that is not plainly strong, with a leading space; or nothing. */

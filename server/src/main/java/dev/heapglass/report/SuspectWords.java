@@ -28,7 +28,7 @@ final class SuspectWords {
         String size = Units.bytes(pile.bytes());
         return switch (pile.kind()) {
             case COLLECTION, OBJECTS -> guilty() + " holds " + size + contents() + ".";
-            case THREAD_LOCAL -> guilty() + " holds " + size + direct() + " on " + threads() + contents() + ".";
+            case THREAD_LOCAL -> guilty() + " holds " + size + direct() + contents() + ", on " + threads() + ".";
             case DIRECT_BUFFERS ->
                 guilty() + " holds " + Units.bytes(pile.directBytes()) + " of direct memory" + contents() + ".";
             case CLASS_LOADERS ->
@@ -85,16 +85,19 @@ final class SuspectWords {
     private String threads() {
         List<Step> steps = path.steps();
         Step thread = steps.get(0);
+ long count = thread.count();
         for (int i = 1; i < steps.size(); i++) {
             if (steps.get(i).via() == Via.LOCAL) {
                 thread = steps.get(i - 1);
+ count = Math.min(thread.count(), steps.get(i).count());
             } else if (steps.get(i).via() == Via.THREAD_LOCAL && i >= 2) {
                 thread = steps.get(i - 2);
+ count = Math.min(thread.count(), steps.get(i).count());
             }
         }
-        return thread.count() == 1
+        return count == 1
                 ? thread.description()
-                : Units.count(thread.count()) + " threads such as "
+                : Units.count(count) + " threads such as "
                         + thread.description().replaceFirst("^thread ", "");
     }
 
