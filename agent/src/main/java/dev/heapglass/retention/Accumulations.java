@@ -58,9 +58,7 @@ final class Accumulations {
 
     /** Returns whether anything was found at or below {@code place}. */
     private boolean explore(int place) {
-        if (className(place).equals(Role.FINALIZER)) {
-            return true;
-        }
+        
         if (isReloaded(place)) {
             return add(Kind.CLASS_LOADERS, place, place, places.count(place), List.of());
         }
@@ -72,7 +70,10 @@ final class Accumulations {
             if (places.via(child) == Via.INTERNAL) {
                 continue;
             }
-            if (spreads(place, child)) {
+            if (className(child).equals(Role.FINALIZER)) {
+                apart.add(child);
+                rest -= weight(child);
+            } else if (spreads(place, child)) {
                 spread = spread == TOP ? child : spread;
             } else {
                 found |= explore(child);
@@ -97,10 +98,18 @@ final class Accumulations {
         if (places.repeats(child) || factor < SPREAD) {
             return factor >= SPREAD;
         }
-        boolean inOne = 2 * analysis.dominators().retainedBytes(places.largestObject(child)) > places.heldBytes(child);
+        long inFew = Math.max(
+                analysis.dominators().retainedBytes(places.largestObject(child)),
+                weightInFewer(child, places.count(child) / SPREAD));
         // A few shards with a great many entries each: the entries are what piles up.
         long deeperFactor = places.count(bulk(child)) / places.count(child);
-        return !inOne && deeperFactor / factor <= factor;
+        return 2 * inFew <= weight(child) && deeperFactor / factor <= factor; }
+
+    /** How much of the weight below {@code place} hangs on places with at most {@code few} objects. */
+    private long weightInFewer(int place, long few) {
+        return heavyChildren(place).stream()
+                .mapToLong(child -> places.count(child) <= few ? weight(child) : weightInFewer(child, few))
+                .sum();
     }
 
     /** Whether the objects here are classes of one name, or loaders that define such classes. */

@@ -156,20 +156,13 @@ nodes.add(to); leadsToNode.add(from);
     }
 
     /**
-     * Whether an edge other than the first can change its target's dominator. One that is weaker than what holds its target
-     * does not: once the strong holders let go, the GC is free to take the object.
+     * Whether an edge other than the first can change its target's dominator. A reference does not hold a referent that
+     * is held more strongly. An ordinary field does, however weakly its own object is held.
      */
     private boolean counts(int from, int label, int to) {
-        if (from == to || (roots.has(to) && from != ROOT)) {
-            return false;
-        }
-        Hold held = strength(to);
-        return strength(from).compareTo(held) <= 0 && (label != Link.REFERENT.label() || held != Hold.STRONG);
-    }
-
-    private Hold strength(int object) {
-        Hold hold = graph.hold(object);
-        return hold == Hold.STACK ? Hold.STRONG : hold;
+        return from != to
+                && (from == ROOT || !roots.has(to))
+                && (label != Link.REFERENT.label() || graph.hold(to).compareTo(Hold.STACK) > 0);
     }
 
     /** Finds the node above each object that is the source of an edge, and how far above it is. */
@@ -263,11 +256,11 @@ nodes.add(to); leadsToNode.add(from);
         }
     }
 
-    /** Adds an edge that is not the first into its target. */
+    /** Adds an edge that is not the first into its target. Paths shun it if it is weaker than that one. */
     private void addLater(int from, int label, int to, int origin) {
         int target = nodeByObject.of(to);
-        // A frame keeps an object alive, but a path through fields is the one to show.
-        boolean shunned = (label == Link.LOCAL.label() || graph.hold(from) == Hold.STACK) && graph.hold(to) == Hold.STRONG;
+        Hold held = graph.hold(to);
+        boolean shunned = graph.hold(from).compareTo(held) > 0 || (label == Link.LOCAL.label() && held == Hold.STRONG);
         add(nodeAbove.get(from), target, shunned ? -1 : weightFrom(from, label, storage.has(target)), origin);
     }
 

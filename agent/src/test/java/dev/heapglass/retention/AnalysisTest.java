@@ -139,21 +139,25 @@ class AnalysisTest {
     }
 
     @Test
-    void aSoftReferenceTakesNothingFromAStrongHolderButAFrameDoes() {
+    void framesAndSoftlyHeldObjectsShareAnObjectButPathsShunThem() {
         BuiltGraph graph = new BuiltGraph();
         int thread = graph.add(ROOT, Link.ROOT_THREAD.label(), PLAIN, 16);
         int reference = graph.add(ROOT, Link.ROOT_VM.label(), PLAIN, 16);
         int holder = graph.add(graph.add(ROOT, Link.ROOT_VM.label(), PLAIN, 16), FIELD, PLAIN, 16);
         int alsoSoft = graph.add(holder, FIELD, PLAIN, 16);
         int alsoLocal = graph.add(holder, FIELD, PLAIN, 16);
-        graph.hold(Hold.STACK);
+        int alsoCached = graph.add(holder, FIELD, PLAIN, 16);
+ graph.hold(Hold.STACK);
         graph.edge(thread, Link.LOCAL.label(), alsoLocal);
         graph.hold(Hold.SOFT);
         graph.edge(reference, Link.REFERENT.label(), alsoSoft);
+ graph.edge(graph.add(reference, Link.REFERENT.label(), PLAIN, 16), FIELD, alsoCached);
         try (Analysis analysis = graph.analyse()) {
             assertThat(analysis.dominators().of(alsoSoft)).isEqualTo(holder);
             assertThat(analysis.dominators().of(alsoLocal)).isEqualTo(ROOT);
-            assertThat(analysis.paths().holder(alsoSoft)).isEqualTo(holder);
+            assertThat(analysis.dominators().of(alsoCached)).isEqualTo(ROOT);
+assertThat(analysis.paths().holder(alsoCached)).isEqualTo(holder);
+assertThat(analysis.paths().holder(alsoSoft)).isEqualTo(holder);
             assertThat(analysis.paths().holder(alsoLocal)).isEqualTo(holder);
         }
     }

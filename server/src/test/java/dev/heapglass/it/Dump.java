@@ -1,7 +1,10 @@
 package dev.heapglass.it;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.Map;
+import org.netbeans.lib.profiler.heap.GCRoot;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -28,10 +31,27 @@ public final class Dump implements AutoCloseable {
     /** Reads it anew. */
     public Heap heap() {
         try {
-            return HeapFactory.createHeap(file.toFile());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            Heap heap = HeapFactory.createHeap(file.toFile());
+            // HotSpot also writes roots for objects that it leaves out, over which the library's own index trips.
+            Map<Long, GCRoot> roots = new HashMap<>();
+            for (Object each : heap.getGCRoots()) {
+                if (each instanceof GCRoot root && root.getInstance() != null) {
+                    roots.put(root.getInstance().getInstanceId(), root);
+                }
+            }
+            Object index = field(heap, "gcRoots").get(heap);
+            field(index, "gcRoots").set(index, roots);
+            return heap;
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot read " + file, e);
         }
+    }
+
+    /** A private field of one of the library's objects. */
+    static Field field(Object owner, String name) throws NoSuchFieldException {
+        Field field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
     }
 
     @Override

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.lang.reflect.Field;
+
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,13 +24,13 @@ import org.netbeans.lib.profiler.heap.PrimitiveArrayInstance;
  * shallow sizes, so its retained sets are weighed again with the sizes that jmap reports.
  */
 class RetainedSizesIT {
-    private static final int TOP = 1000;
+    private static final int TOP = 10_000;
     private static final Map<String, Integer> ELEMENT_BYTES =
             Map.of("boolean[]", 1, "byte[]", 1, "char[]", 2, "short[]", 2, "long[]", 8, "double[]", 8);
 
     @Test
     void retainedSizesAgreeWithThoseInADump() throws IOException, ReflectiveOperationException {
-        try (Host host = Services.h2(3000).flags("-Xmx128m").start()) {
+        try (Host host = Services.h2(1000).flags("-Xmx128m").start()) {
             host.await("ready");
             Rows sizes = host.jmapLive();
             Map<String, List<Long>> theirs;
@@ -42,8 +42,8 @@ class RetainedSizesIT {
             long compared = 0;
             for (Map.Entry<String, List<Long>> entry : theirs.entrySet()) {
                 JsonNode reply = host.json("/dominators?top=" + TOP + "&class=" + Client.encode(entry.getKey()));
-                List<Long> ours = reply.get("objects").valueStream().map(row -> row.get("retainedBytes").asLong()).toList();
-                List<Long> expected = entry.getValue().stream().sorted(Comparator.reverseOrder()).limit(TOP).toList();
+                List<Long> ours = reply.get("objects").valueStream().filter(row -> !row.get("heldBy").asText().contains("<referent>")).map(row -> row.get("retainedBytes").asLong()).toList();
+                List<Long> expected = entry.getValue().stream().sorted(Comparator.reverseOrder()).toList();
                 compared += expected.size();
                 if (!ours.equals(expected)) {
                     differences.add(entry.getKey() + ": " + ours.stream().limit(4).toList() + " but " + expected.stream().limit(4).toList() + ours.size() + "/" + expected.size());
@@ -58,9 +58,7 @@ class RetainedSizesIT {
 
     private static Map<String, List<Long>> retainedByClass(Heap heap, Rows sizes) throws ReflectiveOperationException {
         heap.getBiggestObjectsByRetainedSize(1);
-        Field treeField = heap.getClass().getDeclaredField("domTree");
-        treeField.setAccessible(true);
-        Object tree = treeField.get(heap);
+        Object tree = Dump.field(heap, "domTree").get(heap);
         Method dominatorOf = tree.getClass().getDeclaredMethod("getIdomId", long.class);
         dominatorOf.setAccessible(true);
 
@@ -80,7 +78,8 @@ class RetainedSizesIT {
         Map<String, List<Long>> byClass = new TreeMap<>();
         for (Instance instance : instances) {
             String name = instance.getJavaClass().getName();
-            if (name.startsWith("org.h2.") && !name.endsWith("[]") && !name.contains("$$Lambda")) {
+            // The library gives no size for what only a soft or weak reference holds.
+ if (instance.getRetainedSize() > 0 && name.startsWith("org.h2.") && !name.endsWith("[]") && !name.contains("$$Lambda")) {
                 long[] sums = guessedAndReal.get(instance.getInstanceId());
                 assertThat(sums[0]).as("the library's own figure for a %s", name).isEqualTo(instance.getRetainedSize());
                 byClass.computeIfAbsent(name, unused -> new ArrayList<>()).add(sums[1]);

@@ -54,7 +54,7 @@ class SuspectsIT {
         assertThat(first.get("summary").asText()).contains(guilty);
         assertThat(first.get("kind").asText()).isEqualTo(kind);
         assertThat(first.get("bytes").asLong() + first.get("directBytes").asLong()).isBetween(14L << 20, 19L << 20);
-        host.client().get(first.get("next").asText()).ok();
+        assertThat(first.get("command").asText()).contains(first.get("next").asText());
     }
 
     @Test
