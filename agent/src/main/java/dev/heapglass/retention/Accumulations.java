@@ -58,7 +58,7 @@ final class Accumulations {
 
     /** Returns whether anything was found at or below {@code place}. */
     private boolean explore(int place) {
-        
+
         if (isReloaded(place)) {
             return add(Kind.CLASS_LOADERS, place, place, places.count(place), List.of());
         }
@@ -103,7 +103,8 @@ final class Accumulations {
                 weightInFewer(child, places.count(child) / SPREAD));
         // A few shards with a great many entries each: the entries are what piles up.
         long deeperFactor = places.count(bulk(child)) / places.count(child);
-        return 2 * inFew <= weight(child) && deeperFactor / factor <= factor; }
+        return 2 * inFew <= weight(child) && deeperFactor / factor <= factor;
+    }
 
     /** How much of the weight below {@code place} hangs on places with at most {@code few} objects. */
     private long weightInFewer(int place, long few) {

@@ -1,6 +1,5 @@
 package dev.heapglass.retention;
 
-
 import dev.heapglass.retention.Snapshot.Count;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,7 +11,7 @@ import java.util.stream.Stream;
 public record Diff(List<Change> classes, List<Change> loaders, List<HolderChange> holders) {
     private static final Count NONE = new Count(0, 0);
     /** A field with this many owners is a part of what piles up, if they grow in number as its bytes do. */
- private static final int MANY_OWNERS = 4;
+    private static final int MANY_OWNERS = 4;
 
     /** The difference for a class or a loader, and its size now. */
     public record Change(String name, long instances, long bytes, long bytesNow) {}
@@ -70,7 +69,8 @@ public record Diff(List<Change> classes, List<Change> loaders, List<HolderChange
     private static boolean followsOwners(HolderTree from, HolderTree to) {
         long owners = Math.max(from.owners(), to.owners());
         double ownersChange = (double) Math.abs(to.owners() - from.owners()) / owners;
-        double bytesChange = (double) Math.abs(to.allBytes() - from.allBytes()) / Math.max(from.allBytes(), to.allBytes());
+        double bytesChange =
+                (double) Math.abs(to.allBytes() - from.allBytes()) / Math.max(from.allBytes(), to.allBytes());
         return owners >= MANY_OWNERS && 2 * ownersChange >= bytesChange;
     }
 

@@ -103,7 +103,8 @@ final class Folding {
         if (holderPlace != TOP && places.via(holderPlace) == Via.DEEPER) {
             return child(places.parent(holderPlace), Via.DEEPER, 0, classKey, object);
         }
-        if (graph.type(holder) == graph.type(object) && graph.classOf(object).name().equals(Role.FINALIZER)) {
+        if (graph.type(holder) == graph.type(object)
+                && graph.classOf(object).name().equals(Role.FINALIZER)) {
             // Three fields link these, and which of them is the shortest way means nothing.
             places.markRepeating(holderPlace);
             return holderPlace;

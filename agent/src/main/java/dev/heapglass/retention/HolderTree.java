@@ -47,7 +47,9 @@ public record HolderTree(
     public long bytesOf(String holder) {
         return name.equals(holder)
                 ? allBytes()
-                : children.values().stream().mapToLong(child -> child.bytesOf(holder)).sum();
+                : children.values().stream()
+                        .mapToLong(child -> child.bytesOf(holder))
+                        .sum();
     }
 
     HolderTree child(String holder) {

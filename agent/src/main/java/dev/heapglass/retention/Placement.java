@@ -12,7 +12,7 @@ import java.util.Arrays;
 /** The pass that puts every object at its place. Nearly all go by a small cache of steps, which also keeps their sums. */
 final class Placement {
     private static final int CACHE_BITS = 11;
- private static final int STRIDE = 4096;
+    private static final int STRIDE = 4096;
 
     /** A cache entry: two words of key, the place, and what has been added there since the entry was made. */
     private static final int HOLDER_KEY = 0;
@@ -60,7 +60,8 @@ final class Placement {
 
     /** Returns false, having given up, if there would be more than {@code maxPlaces}. */
     boolean run(int maxPlaces, Progress progress) {
-        // Climbing to a holder that comes later misses the cache at every step. So a first sweep leaves those objects out.
+        // Climbing to a holder that comes later misses the cache at every step. So a first sweep leaves those objects
+        // out.
         for (int from = 1; from < graph.size(); from += STRIDE) {
             placeWhereHolderIs(from, Math.min(graph.size(), from + STRIDE));
             if (!goOn(maxPlaces, progress)) {

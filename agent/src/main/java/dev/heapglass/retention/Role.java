@@ -21,7 +21,7 @@ enum Role {
     OTHER;
 
     static final String FINALIZER = "java.lang.ref.Finalizer";
- static final String THREAD_LOCAL_MAP = "java.lang.ThreadLocal$ThreadLocalMap";
+    static final String THREAD_LOCAL_MAP = "java.lang.ThreadLocal$ThreadLocalMap";
     static final String THREAD_LOCAL_ENTRY = THREAD_LOCAL_MAP + "$Entry";
 
     private static final Pattern NODE_NAME =

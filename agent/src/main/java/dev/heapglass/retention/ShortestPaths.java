@@ -18,15 +18,16 @@ public final class ShortestPaths {
     private final Edges edges;
     private final Bits.Ranks nodeByObject;
     private final NativeInts originByNode;
- /** The objects whose best edge is not the walk's first. */
- private final Bits rerouted;
+    /** The objects whose best edge is not the walk's first. */
+    private final Bits rerouted;
 
     ShortestPaths(Graph graph, Skeleton skeleton, Columns lasting, Progress progress) {
         edges = graph.edges();
         nodeByObject = skeleton.nodeByObject;
         originByNode = lasting.zeros(skeleton.size());
         try (Columns scratch = graph.newColumns()) {
-            search(skeleton, scratch, progress); }
+            search(skeleton, scratch, progress);
+        }
         rerouted = new Bits(lasting, graph.size());
         for (int node = 1; node < skeleton.size(); node++) {
             if (originByNode.get(node) != Skeleton.FIRST_EDGE) {

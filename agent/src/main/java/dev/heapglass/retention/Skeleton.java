@@ -78,7 +78,7 @@ final class Skeleton {
         roots = new Bits(scratch, graph.size());
         edges.forEachFrom(ROOT, (from, label, to) -> roots.add(to));
         heldMirrors = new int[roles.length];
- counted = new Bits(scratch, edges.extraCount());
+        counted = new Bits(scratch, edges.extraCount());
 
         Bits nodes = new Bits(scratch, graph.size());
         Bits leadsToNode = new Bits(scratch, graph.size());
@@ -87,8 +87,8 @@ final class Skeleton {
         nodeByObject = nodes.rank(lasting);
         objectByNode = lasting.zeros(size());
         firstEdges = scratch.zeros(2L * size());
- storage = new Bits(scratch, size());
- locate(nodes, leadsToNode, classesAreHeld);
+        storage = new Bits(scratch, size());
+        locate(nodes, leadsToNode, classesAreHeld);
 
         starts = scratch.zeros(size() + 1L);
         long edgeCount = countEdges();
@@ -96,8 +96,8 @@ final class Skeleton {
         weights = scratch.zeros(edgeCount);
         origins = scratch.zeros(edgeCount);
         addEdges();
- firstEdges.close();
- classHolders.close();
+        firstEdges.close();
+        classHolders.close();
     }
 
     int size() {
@@ -129,7 +129,8 @@ final class Skeleton {
             int to = edges.extraTo(edge);
             if (counts(from, edges.extraLabel(edge), to)) {
                 counted.add(edge);
-nodes.add(to); leadsToNode.add(from);
+                nodes.add(to);
+                leadsToNode.add(from);
                 if (!hasExit.add(from)) {
                     hasTwoExits.add(from);
                 }

@@ -33,8 +33,8 @@ public record Suspect(Accumulation pile, Verdict verdict, OptionalLong growthByt
                 .map(pile -> {
                     OptionalLong growth = now == null || earlier == null
                             ? OptionalLong.empty()
-                            : OptionalLong.of(
-                                    now.bytesOf(pile.holder()) - earlier.holders().bytesOf(pile.holder()));
+                            : OptionalLong.of(now.bytesOf(pile.holder())
+                                    - earlier.holders().bytesOf(pile.holder()));
                     return new Suspect(pile, judge(analysis, pile, growth.orElse(0), total), growth);
                 })
                 .sorted(Comparator.comparing(Suspect::verdict).thenComparingLong(suspect -> -suspect.evidenceBytes()))

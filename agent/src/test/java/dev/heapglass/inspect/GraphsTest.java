@@ -32,9 +32,12 @@ class GraphsTest {
                 Thread.sleep(10);
             }
 
-            assertThat(kept.analysis().graph().size()).as("the size of its freed columns").isZero();
+            assertThat(kept.analysis().graph().size())
+                    .as("the size of its freed columns")
+                    .isZero();
             assertThatThrownBy(() -> graphs.readObject(kept.id(1), (graph, object) -> object))
-                    .isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(Refusal.Kind.GONE));
+                    .isInstanceOfSatisfying(
+                            Refusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(Refusal.Kind.GONE));
         }
     }
 
@@ -43,7 +46,8 @@ class GraphsTest {
         try (Graphs graphs = new Graphs(inspector, Graphs.DEFAULT_KEEP)) {
             KeptGraph kept = graphs.read(false, graph -> {
                 assertThat(graphs.drop()).isTrue();
-                assertThat(graph.analysis().dominators().retainedBytes(Graph.ROOT)).isEqualTo(graph.summary().bytes());
+                assertThat(graph.analysis().dominators().retainedBytes(Graph.ROOT))
+                        .isEqualTo(graph.summary().bytes());
                 return graph;
             });
 

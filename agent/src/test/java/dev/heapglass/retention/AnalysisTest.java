@@ -147,17 +147,17 @@ class AnalysisTest {
         int alsoSoft = graph.add(holder, FIELD, PLAIN, 16);
         int alsoLocal = graph.add(holder, FIELD, PLAIN, 16);
         int alsoCached = graph.add(holder, FIELD, PLAIN, 16);
- graph.hold(Hold.STACK);
+        graph.hold(Hold.STACK);
         graph.edge(thread, Link.LOCAL.label(), alsoLocal);
         graph.hold(Hold.SOFT);
         graph.edge(reference, Link.REFERENT.label(), alsoSoft);
- graph.edge(graph.add(reference, Link.REFERENT.label(), PLAIN, 16), FIELD, alsoCached);
+        graph.edge(graph.add(reference, Link.REFERENT.label(), PLAIN, 16), FIELD, alsoCached);
         try (Analysis analysis = graph.analyse()) {
             assertThat(analysis.dominators().of(alsoSoft)).isEqualTo(holder);
             assertThat(analysis.dominators().of(alsoLocal)).isEqualTo(ROOT);
             assertThat(analysis.dominators().of(alsoCached)).isEqualTo(ROOT);
-assertThat(analysis.paths().holder(alsoCached)).isEqualTo(holder);
-assertThat(analysis.paths().holder(alsoSoft)).isEqualTo(holder);
+            assertThat(analysis.paths().holder(alsoCached)).isEqualTo(holder);
+            assertThat(analysis.paths().holder(alsoSoft)).isEqualTo(holder);
             assertThat(analysis.paths().holder(alsoLocal)).isEqualTo(holder);
         }
     }

@@ -38,8 +38,10 @@ public record PathReport(String expression, Hold hold, List<Hop> steps) {
 
     /** A line for each step, with the ids in a column. */
     public void print(Text text, String indent) {
-        int edgeWidth = steps.stream().skip(1).mapToInt(hop -> hop.edge.length()).max().orElse(0);
-        List<String> lines = steps.stream().map(hop -> Text.safe(line(hop, edgeWidth))).toList();
+        int edgeWidth =
+                steps.stream().skip(1).mapToInt(hop -> hop.edge.length()).max().orElse(0);
+        List<String> lines =
+                steps.stream().map(hop -> Text.safe(line(hop, edgeWidth))).toList();
         int width = lines.stream().mapToInt(String::length).max().orElse(0);
         for (int i = 0; i < lines.size(); i++) {
             text.line(indent + pad(lines.get(i), width) + "  id " + steps.get(i).id);

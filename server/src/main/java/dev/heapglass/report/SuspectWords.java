@@ -85,14 +85,14 @@ final class SuspectWords {
     private String threads() {
         List<Step> steps = path.steps();
         Step thread = steps.get(0);
- long count = thread.count();
+        long count = thread.count();
         for (int i = 1; i < steps.size(); i++) {
             if (steps.get(i).via() == Via.LOCAL) {
                 thread = steps.get(i - 1);
- count = Math.min(thread.count(), steps.get(i).count());
+                count = Math.min(thread.count(), steps.get(i).count());
             } else if (steps.get(i).via() == Via.THREAD_LOCAL && i >= 2) {
                 thread = steps.get(i - 2);
- count = Math.min(thread.count(), steps.get(i).count());
+                count = Math.min(thread.count(), steps.get(i).count());
             }
         }
         return count == 1

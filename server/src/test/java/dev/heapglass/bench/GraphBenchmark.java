@@ -85,7 +85,14 @@ public final class GraphBenchmark implements Callable<Void> {
         double histogram = median(() -> host.text("/histogram"));
         double suspects = median(() -> host.text("/suspects"));
         row("/histogram", histogram, "");
-        row("/suspects, with a new graph", suspects, String.format(Locale.ROOT, "%.1f times /histogram; walk %s ms", suspects / histogram, host.json("/suspects?fresh=false").at("/walk/millis")));
+        row(
+                "/suspects, with a new graph",
+                suspects,
+                String.format(
+                        Locale.ROOT,
+                        "%.1f times /histogram; walk %s ms",
+                        suspects / histogram,
+                        host.json("/suspects?fresh=false").at("/walk/millis")));
         System.out.printf(
                 Locale.ROOT,
                 "  peak: %.1f bytes an object allocated, %.1f resident; %d MB resident stay once the graph is freed%n",
@@ -99,7 +106,8 @@ public final class GraphBenchmark implements Callable<Void> {
 
     private void drillDown(Host host, long id) {
         String below = host.json("/dominators?under=" + id).at("/objects/0/id").asText(String.valueOf(id));
-        String commonest = Client.encode(host.json("/dominators?under=" + below).at("/objects/0/class").asText("[B"));
+        String commonest = Client.encode(
+                host.json("/dominators?under=" + below).at("/objects/0/class").asText("[B"));
         for (String target : List.of(
                 "/dominators",
                 "/dominators?under=" + below,
@@ -127,7 +135,11 @@ public final class GraphBenchmark implements Callable<Void> {
     }
 
     private double median(Runnable task) {
-        return Stream.generate(() -> millis(task)).limit(repetitions).sorted().toList().get(repetitions / 2);
+        return Stream.generate(() -> millis(task))
+                .limit(repetitions)
+                .sorted()
+                .toList()
+                .get(repetitions / 2);
     }
 
     private static double millis(Runnable task) {

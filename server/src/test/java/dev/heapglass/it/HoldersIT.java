@@ -21,7 +21,9 @@ class HoldersIT {
 
     @BeforeAll
     static void start() {
-        host = Fork.main(Holdings.class).flags("-Xmx256m", "-XX:SoftRefLRUPolicyMSPerMB=100000").start();
+        host = Fork.main(Holdings.class)
+                .flags("-Xmx256m", "-XX:SoftRefLRUPolicyMSPerMB=100000")
+                .start();
         host.await("ready");
     }
 
@@ -42,7 +44,9 @@ class HoldersIT {
 
     @Test
     void pathsFoldEveryKindOfCollectionAndPutStrongOnesFirst() {
-        List<String> rows = host.json("/paths?top=20&class=" + nested("Item")).get("paths").valueStream()
+        List<String> rows = host.json("/paths?top=20&class=" + nested("Item"))
+                .get("paths")
+                .valueStream()
                 .map(row -> row.get("instances") + " " + row.at("/path/hold").asText() + " "
                         + row.at("/path/expression").asText().replace(HOLDINGS, ""))
                 .toList();
@@ -81,10 +85,12 @@ class HoldersIT {
         JsonNode object = host.json("/objects/" + pair.get("id"));
         JsonNode shared = host.json("/objects/" + object.at("/fields/0/id"));
 
-        assertThat(pair.get("retainedBytes").asLong()).isEqualTo(pair.get("shallowBytes").asLong() + 16 + 8000);
+        assertThat(pair.get("retainedBytes").asLong())
+                .isEqualTo(pair.get("shallowBytes").asLong() + 16 + 8000);
         assertThat(below.findValuesAsText("heldBy")).containsExactly(HOLDINGS + ".PAIR.own");
         assertThat(object.get("fields").findValuesAsText("edge")).containsExactly(".shared", ".own");
-        assertThat(shared.get("referrers").findValuesAsText("edge")).containsExactlyInAnyOrder(".shared", ".SHARES_WITH_PAIR");
+        assertThat(shared.get("referrers").findValuesAsText("edge"))
+                .containsExactlyInAnyOrder(".shared", ".SHARES_WITH_PAIR");
         assertThat(shared.at("/dominator/description").asText()).isEqualTo("class " + HOLDINGS);
     }
 
@@ -92,7 +98,10 @@ class HoldersIT {
     void theTopOfTheTreeAddsUpToTheWalkAndLeavesTheAgentOut() {
         JsonNode top = host.json("/dominators?top=10000&fresh=true");
 
-        assertThat(top.get("objects").valueStream().mapToLong(row -> row.get("retainedBytes").asLong()).sum())
+        assertThat(top.get("objects")
+                        .valueStream()
+                        .mapToLong(row -> row.get("retainedBytes").asLong())
+                        .sum())
                 .isEqualTo(top.at("/walk/bytes").asLong());
         assertThat(top.toString()).doesNotContain("heapglass-", "dev.heapglass.lib", "dev.heapglass.api");
     }
@@ -103,7 +112,8 @@ class HoldersIT {
         JsonNode string = host.json("/objects/" + item.get("id")).at("/fields/0");
 
         assertThat(string.get("class").asText()).isEqualTo("java.lang.String");
-        for (String target : List.of("/objects/" + string.get("id"), "/paths?class=*&top=500", "/dominators?class=*&top=500")) {
+        for (String target :
+                List.of("/objects/" + string.get("id"), "/paths?class=*&top=500", "/dominators?class=*&top=500")) {
             assertThat(host.text(target) + host.json(target)).doesNotContain(Holdings.SECRET);
         }
     }
@@ -125,14 +135,18 @@ class HoldersIT {
 
     @Test
     void growthIsPutDownToTheFieldThatGainedEntries() {
-        assertThat(host.json("/suspects").get("suspects")).as("a soft cache is no suspect").isEmpty();
+        assertThat(host.json("/suspects").get("suspects"))
+                .as("a soft cache is no suspect")
+                .isEmpty();
         assertThat(host.client().post("/snapshots?name=before").status()).isEqualTo(201);
         host.ask("grow");
 
         JsonNode diff = host.json("/diff?from=before");
         JsonNode suspects = host.json("/suspects").get("suspects");
 
-        assertThat(diff.at("/classes").valueStream().filter(row -> row.get("name").asText().endsWith("$Order")))
+        assertThat(diff.at("/classes")
+                        .valueStream()
+                        .filter(row -> row.get("name").asText().endsWith("$Order")))
                 .singleElement()
                 .satisfies(row -> assertThat(row.get("instances").asLong()).isEqualTo(20_000));
         assertThat(diff.at("/holders/0/name").asText()).isEqualTo(HOLDINGS + "$Shop.orders");
@@ -140,7 +154,8 @@ class HoldersIT {
         assertThat(diff.at("/holders/1/bytes").asLong()).isLessThan(200_000);
         assertThat(suspects.findValuesAsText("holder")).containsExactly(HOLDINGS + "$Shop.orders");
         assertThat(suspects.at("/0/verdict").asText()).isEqualTo("growing");
-        assertThat(suspects.at("/0/growthBytes").asLong()).isCloseTo(diff.at("/holders/0/bytes").asLong(), within(1024L));
+        assertThat(suspects.at("/0/growthBytes").asLong())
+                .isCloseTo(diff.at("/holders/0/bytes").asLong(), within(1024L));
         host.client().delete("/snapshots/before").ok();
     }
 
@@ -150,7 +165,10 @@ class HoldersIT {
         List<String> names = IntStream.range(0, 16).mapToObj(i -> "n" + i).toList();
         client.post("/snapshots?fresh=false&name=n0").ok();
         assertThat(client.post("/snapshots?name=n0").text()).contains("already a snapshot named 'n0'");
-        names.stream().skip(1).forEach(name -> client.post("/snapshots?fresh=false&name=" + name).ok());
+        names.stream()
+                .skip(1)
+                .forEach(name ->
+                        client.post("/snapshots?fresh=false&name=" + name).ok());
 
         assertThat(client.post("/snapshots").status()).isEqualTo(409);
         assertThat(client.json("/snapshots").findValuesAsText("name")).isEqualTo(names);
@@ -176,7 +194,10 @@ class HoldersIT {
 
     @Test
     void aGraphThatCannotFitIsRefusedWithWhatItNeeds() {
-        try (Host small = Fork.main(Holdings.class).flags("-Xmx256m").options("maxMemory=6m").start()) {
+        try (Host small = Fork.main(Holdings.class)
+                .flags("-Xmx256m")
+                .options("maxMemory=6m")
+                .start()) {
             small.await("ready");
             Client.Response refused = small.client().get("/suspects");
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +25,7 @@ import org.netbeans.lib.profiler.heap.PrimitiveArrayInstance;
  */
 class RetainedSizesIT {
     /** A dump also sees the frames inside a blocking call, which may share a few small objects. */
- private static final long FRAME_BYTES = 512;
+    private static final long FRAME_BYTES = 512;
 
     private static final Map<String, Integer> ELEMENT_BYTES =
             Map.of("boolean[]", 1, "byte[]", 1, "char[]", 2, "short[]", 2, "long[]", 8, "double[]", 8);
@@ -45,7 +44,9 @@ class RetainedSizesIT {
             long compared = 0;
             for (Map.Entry<String, List<Long>> entry : theirs.entrySet()) {
                 List<Long> ours = ourSizes(host, entry.getKey());
-                List<Long> expected = entry.getValue().stream().sorted(Comparator.reverseOrder()).toList();
+                List<Long> expected = entry.getValue().stream()
+                        .sorted(Comparator.reverseOrder())
+                        .toList();
                 assertThat(ours).as(entry.getKey()).hasSameSizeAs(expected);
                 for (int i = 0; i < ours.size(); i++, compared++) {
                     assertThat(ours.get(i)).as(entry.getKey()).isCloseTo(expected.get(i), within(FRAME_BYTES));
@@ -63,7 +64,8 @@ class RetainedSizesIT {
 
     private static List<Long> ourSizes(Host host, String className) {
         JsonNode reply = host.json("/dominators?top=10000&class=" + Client.encode(className));
-        return reply.get("objects").valueStream()
+        return reply.get("objects")
+                .valueStream()
                 .filter(row -> !row.get("heldBy").asText().contains("<referent>"))
                 .map(row -> row.get("retainedBytes").asLong())
                 .toList();
@@ -92,9 +94,14 @@ class RetainedSizesIT {
         for (Instance instance : instances) {
             String name = instance.getJavaClass().getName();
             // The library gives no size for what only a soft or weak reference holds.
- if (instance.getRetainedSize() > 0 && name.startsWith("org.h2.") && !name.endsWith("[]") && !name.contains("$$Lambda")) {
+            if (instance.getRetainedSize() > 0
+                    && name.startsWith("org.h2.")
+                    && !name.endsWith("[]")
+                    && !name.contains("$$Lambda")) {
                 long[] sums = guessedAndReal.get(instance.getInstanceId());
-                assertThat(sums[0]).as("the library's own figure for a %s", name).isEqualTo(instance.getRetainedSize());
+                assertThat(sums[0])
+                        .as("the library's own figure for a %s", name)
+                        .isEqualTo(instance.getRetainedSize());
                 byClass.computeIfAbsent(name, unused -> new ArrayList<>()).add(sums[1]);
             }
         }

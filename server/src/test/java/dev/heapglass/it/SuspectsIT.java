@@ -18,7 +18,9 @@ class SuspectsIT {
 
     @BeforeAll
     static void start() {
-        host = Fork.jar(Jdk.SAMPLE_APP_JAR).flags("-Xmx160m", "-Dsample.port=0", "-Dsample.load=50").start();
+        host = Fork.jar(Jdk.SAMPLE_APP_JAR)
+                .flags("-Xmx160m", "-Dsample.port=0", "-Dsample.load=50")
+                .start();
         shop = new Client(host.await("sample-app: listening").replaceFirst(".* ", ""));
     }
 
@@ -53,13 +55,15 @@ class SuspectsIT {
         JsonNode first = suspects.get(0);
         assertThat(first.get("summary").asText()).contains(guilty);
         assertThat(first.get("kind").asText()).isEqualTo(kind);
-        assertThat(first.get("bytes").asLong() + first.get("directBytes").asLong()).isBetween(14L << 20, 19L << 20);
+        assertThat(first.get("bytes").asLong() + first.get("directBytes").asLong())
+                .isBetween(14L << 20, 19L << 20);
         assertThat(first.get("command").asText()).contains(first.get("next").asText());
     }
 
     @Test
     void aSpringBootApplicationHasNoSuspectUntilALeakIsPlanted() {
-        try (Host spring = Services.spring(LeakyController.class).flags("-Xmx256m").start()) {
+        try (Host spring =
+                Services.spring(LeakyController.class).flags("-Xmx256m").start()) {
             Client app = Services.awaitSpring(spring);
             app.text("/products/7");
             spring.client().post("/snapshots?name=start").ok();
