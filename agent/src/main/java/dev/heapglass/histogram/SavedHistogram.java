@@ -15,14 +15,14 @@ import java.util.regex.Pattern;
  * @param whole false if it was cut, so that a class without a row may still have instances
  */
 public record SavedHistogram(Histogram histogram, boolean whole) {
-    private static final Pattern HEADER = Pattern.compile("num\\s+#instances\\s+#bytes\\s+class name.*");
+    private static final Pattern HEADER = Pattern.compile("num\\s+#instances\\s+#bytes\\s+class\\s+name.*");
     private static final Pattern RULE = Pattern.compile("-+");
     private static final String COUNTS = "\\s+(?<instances>\\d{1,13})\\s+(?<bytes>\\d{1,15})";
     private static final Pattern ROW =
             Pattern.compile("(?<rank>\\d{1,9}):" + COUNTS + "\\s++(?<name>[\\[<\\p{javaJavaIdentifierStart}].*)");
     private static final Pattern ROW_START = Pattern.compile("\\d+:\\s+\\d");
     private static final Pattern TOTAL = Pattern.compile("Total" + COUNTS);
-    private static final Pattern MODULE = Pattern.compile(" \\(([^\\s()]++)\\)$");
+    private static final Pattern MODULE = Pattern.compile("\\s\\(([^\\s()]++)\\)$");
 
     /** Room for jcmd's pid, a title, a shell's prompt, or the JVM's notice of {@code JAVA_TOOL_OPTIONS}. */
     private static final int MAX_LINES_ABOVE = 20;

@@ -2,6 +2,7 @@ package dev.heapglass.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import dev.heapglass.launch.TokenFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,7 +51,11 @@ final class AgentClient {
         if (connection.getResponseCode() < 400) {
             return connection.getInputStream();
         }
-        throw new Failure(text(connection.getErrorStream()).replaceFirst("^error: ", ""));
+        String error = text(connection.getErrorStream());
+        throw new Failure(
+                error.startsWith("{")
+                        ? String.valueOf(JSON.std.mapFrom(error).get("detail"))
+                        : error.replaceFirst("^error: ", ""));
     }
 
     String text(String method, String target) throws IOException {

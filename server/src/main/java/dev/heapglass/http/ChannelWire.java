@@ -1,5 +1,6 @@
 package dev.heapglass.http;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.heapglass.api.Wire;
@@ -17,7 +18,8 @@ import io.netty.handler.codec.http.HttpVersion;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Map;
-import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Sends one reply from a handler's thread. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed channel operation ends in that channel's closing.
@@ -25,6 +27,7 @@ final class ChannelWire implements Wire {
     private final Channel channel;
     private final HttpVersion version;
     private final Runnable whenSent;
+    private volatile @Nullable ScheduledFuture<?> deadline;
 
     /** {@code whenSent} runs on the event loop. */
     ChannelWire(Channel channel, HttpVersion version, Runnable whenSent) {
@@ -47,10 +50,11 @@ final class ChannelWire implements Wire {
     @Override
     public void body(byte[] bytes, boolean last) throws IOException {
         ByteBuf buffer = Unpooled.wrappedBuffer(bytes);
-        Future<?> deadline = channel.eventLoop().schedule(this::abort, Limits.WRITE_SECONDS, SECONDS);
+        ScheduledFuture<?> timer = channel.eventLoop().schedule(this::abort, Limits.WRITE_SECONDS, SECONDS);
+        deadline = timer;
         ChannelFuture written = channel.writeAndFlush(
                         last ? new DefaultLastHttpContent(buffer) : new DefaultHttpContent(buffer))
-                .addListener(future -> deadline.cancel(false));
+                .addListener(future -> timer.cancel(false));
         try {
             if (last) {
                 written.addListener(future -> whenSent.run());
@@ -61,6 +65,14 @@ final class ChannelWire implements Wire {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the client has left");
         }
+    }
+
+    /** Whether the client has left a chunk unread for longer than a crowded server allows. */
+    boolean isStalled() {
+        ScheduledFuture<?> timer = deadline;
+        return timer != null
+                && !timer.isDone()
+                && SECONDS.toMillis(Limits.WRITE_SECONDS) - timer.getDelay(MILLISECONDS) > Limits.CROWDED_WRITE_MILLIS;
     }
 
     @Override

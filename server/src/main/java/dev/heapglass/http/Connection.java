@@ -50,6 +50,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private @Nullable Task awaitingBody;
     private @Nullable Future<?> answer;
     private @Nullable Future<?> deadline;
+    private @Nullable ChannelWire wire;
     private boolean requestRead;
     private boolean answered;
 
@@ -158,8 +159,9 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private void start(Task task) {
         cancel(deadline);
         InputStream content = new SequenceInputStream(draining(body));
-        ChannelWire wire = new ChannelWire(channel, version, this::replySent);
-        answer = server.submit(task, () -> task.run(content, wire));
+        ChannelWire back = new ChannelWire(channel, version, this::replySent);
+        wire = back;
+        answer = server.submit(task, () -> task.run(content, back));
     }
 
     /** Lets go of each part once it is read, so that a walk does not count the request that asked for it. */
@@ -194,6 +196,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     boolean isBeingAnswered() {
         return answer != null && !answered;
+    }
+
+    boolean isStalled() {
+        return wire != null && wire.isStalled();
     }
 
     long bodyBytes() {

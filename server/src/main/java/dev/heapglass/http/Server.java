@@ -1,5 +1,6 @@
 package dev.heapglass.http;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.heapglass.api.Api;
@@ -9,6 +10,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
@@ -17,6 +19,7 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import java.nio.channels.ServerSocketChannel;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -41,6 +44,8 @@ final class Server extends ChannelInboundHandlerAdapter {
     /** Oldest first. */
     private final Set<Connection> connections = new LinkedHashSet<>();
 
+    private boolean sweeping;
+
     Server(ServerSocketChannel socket, @Nullable Tls tls, Api api) {
         this.api = api;
         this.tls = tls;
@@ -58,7 +63,7 @@ final class Server extends ChannelInboundHandlerAdapter {
             return;
         }
         Connection connection = new Connection(channel, api, this);
-        channel.config().setAllocator(allocator);
+        channel.config().setAllocator(allocator).setOption(ChannelOption.SO_SNDBUF, Limits.SOCKET_BYTES);
         if (tls != null) {
             tls.secure(channel);
         }
@@ -79,7 +84,7 @@ final class Server extends ChannelInboundHandlerAdapter {
 
     private boolean makeRoom() {
         for (Connection connection : connections) {
-            if (!connection.isBeingAnswered()) {
+            if (!connection.isBeingAnswered() || connection.isStalled()) {
                 connections.remove(connection);
                 connection.abort();
                 return true;
@@ -89,7 +94,20 @@ final class Server extends ChannelInboundHandlerAdapter {
     }
 
     Future<?> submit(Task task, Runnable answer) {
-        return (task.isQuick() ? quickHandlers : handlers).submit(answer);
+        Future<?> submitted = (task.isQuick() ? quickHandlers : handlers).submit(answer);
+        if (!sweeping) {
+            sweep();
+        }
+        return submitted;
+    }
+
+    /** While requests wait for a handler, takes the handlers back from clients that do not read. */
+    private void sweep() {
+        sweeping = !handlers.getQueue().isEmpty() || !quickHandlers.getQueue().isEmpty();
+        if (sweeping) {
+            List.copyOf(connections).stream().filter(Connection::isStalled).forEach(Connection::abort);
+            loop.schedule(this::sweep, Limits.CROWDED_WRITE_MILLIS / 4, MILLISECONDS);
+        }
     }
 
     /** The bytes of all request bodies that are held now. */

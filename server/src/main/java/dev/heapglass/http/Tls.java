@@ -27,7 +27,11 @@ public final class Tls {
                     .sessionCacheSize(SESSIONS)
                     .build());
         } catch (IOException | IllegalArgumentException e) {
-            throw new Refusal(Refusal.Kind.INVALID, "cannot use tlsCert and tlsKey: " + e.getMessage());
+            throw new Refusal(
+                    Refusal.Kind.INVALID,
+                    "cannot use tlsCert and tlsKey (" + e.getMessage()
+                            + "): give a PEM certificate chain and its key as"
+                            + " 'BEGIN PRIVATE KEY', which 'openssl pkcs8 -topk8 -nocrypt' writes");
         }
     }
 

@@ -17,7 +17,6 @@ public final class Fork {
     private final List<String> arguments = new ArrayList<>();
     private final List<Path> classPath = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
-    private String java = Jdk.tool("java");
     private Path agent = Jdk.HEAPGLASS_JAR;
     private String options = "port=0";
     private boolean withAgent = true;
@@ -82,11 +81,6 @@ public final class Fork {
         return this;
     }
 
-    public Fork java(Path executable) {
-        java = executable.toString();
-        return this;
-    }
-
     public Fork agentJar(Path jar) {
         agent = jar;
         return this;
@@ -108,7 +102,7 @@ public final class Fork {
     }
 
     public List<String> command() {
-        List<String> command = new ArrayList<>(List.of(java));
+        List<String> command = new ArrayList<>(List.of(Jdk.tool("java")));
         command.add("-XX:ErrorFile=" + Jdk.TEST_CLASSES.resolveSibling("hs_err_pid%p.log"));
         command.add("-XX:-CreateCoredumpOnCrash");
         command.addAll(flags);
