@@ -248,7 +248,7 @@
     <profile>
       <id>bench</id>
       <properties>
-        <skipTests>true</skipTests>
+        <skipITs>true</skipITs>
         <bench.args />
       </properties>
       <build>
