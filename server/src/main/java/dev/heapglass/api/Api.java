@@ -16,13 +16,15 @@ public final class Api {
 
     private final List<Route> routes = new ArrayList<>();
     private final Guard guard;
+    private final Curl curl;
 
-    /** {@code url} is the server's own, for the index's examples. */
+    /** {@code url} is the server's own, for commands to paste. */
     public Api(List<Route> routes, @Nullable String token, String version, String url) {
         this.routes.addAll(routes);
-        this.routes.add(Route.get("/", "This list.", request -> new Index(this.routes, version, url).reply())
+        this.routes.add(Route.get("/", "This list.", request -> new Index(this.routes, version, request.curl()).reply())
                 .quick());
         this.guard = new Guard(token);
+        this.curl = new Curl(url, token != null);
     }
 
     public Task resolve(Call call) {
@@ -37,13 +39,13 @@ public final class Api {
                     .findFirst()
                     .orElse(null);
             if (route != null && route.is(Trait.STATIC)) {
-                return Task.of(call, route, Map.of());
+                return Task.of(call, route, Map.of(), curl);
             }
             guard.checkCaller(call);
             if (route == null) {
                 throw noRoute(call, atPath);
             }
-            return Task.of(call, route, parse(call, route));
+            return Task.of(call, route, parse(call, route), curl.asSeenBy(call));
         } catch (RuntimeException failure) {
             return Task.refusing(call, Problem.of(failure));
         }

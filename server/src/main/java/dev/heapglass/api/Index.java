@@ -8,12 +8,12 @@ import java.util.List;
 final class Index {
     private final List<Route> routes;
     private final String version;
-    private final String url;
+    private final Curl curl;
 
-    Index(List<Route> routes, String version, String url) {
+    Index(List<Route> routes, String version, Curl curl) {
         this.routes = routes.stream().filter(r -> !r.is(Route.Trait.STATIC)).toList();
         this.version = version;
-        this.url = url;
+        this.curl = curl;
     }
 
     Reply reply() {
@@ -53,7 +53,7 @@ final class Index {
                 String padding = " ".repeat(width - param.name().length());
                 out.format("      %s=%s  %s (%s)", param.name(), padding, param.help(), param.expects());
             }
-            out.line("    curl " + curlOptions(route) + "'" + url + route.example + "'");
+            out.line("    " + curl.command(curlOptions(route), route.example));
         }
     }
 

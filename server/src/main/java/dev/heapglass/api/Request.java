@@ -10,11 +10,13 @@ public final class Request {
     private final Map<String, String> path;
     private final Map<String, Object> values;
     private final InputStream body;
+    private final Curl curl;
 
-    Request(Map<String, String> path, Map<String, Object> values, InputStream body) {
+    Request(Map<String, String> path, Map<String, Object> values, InputStream body, Curl curl) {
         this.path = path;
         this.values = values;
         this.body = body;
+        this.curl = curl;
     }
 
     @SuppressWarnings("unchecked") // The route's parameter of this name parsed the value.
@@ -41,6 +43,15 @@ public final class Request {
     /** That text as {@code param}, which has the same name, parses it; or a 400. */
     public <T> T path(Param<T> param) {
         return param.parse(path(param.name()));
+    }
+
+    /** A command that this client can paste to GET {@code target}, a path with its query encoded. */
+    public String curl(String target) {
+        return curl.command("", target);
+    }
+
+    Curl curl() {
+        return curl;
     }
 
     /** Empty unless the route {@link Route#takesBody}. */

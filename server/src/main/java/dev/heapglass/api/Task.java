@@ -7,40 +7,43 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** The answer to one request, yet to be computed. */
 public final class Task {
     /** The most of a reply that is held on the host's heap at a time. */
     private static final int CHUNK_BYTES = 32 * 1024;
 
-    private final Route route;
-    private final Map<String, String> path;
-    private final Map<String, Object> values;
+    private final Set<Trait> traits;
+    private final Work work;
     private final boolean json;
 
-    private Task(Route route, Map<String, String> path, Map<String, Object> values, boolean json) {
-        this.route = route;
-        this.path = path;
-        this.values = values;
-        this.json = json;
+    private interface Work {
+        Reply answer(InputStream body) throws IOException, InterruptedException;
     }
 
-    static Task of(Call call, Route route, Map<String, Object> values) {
-        return new Task(route, route.match(call.path()).orElseThrow(), values, call.wantsJson());
+    private Task(Call call, Set<Trait> traits, Work work) {
+        this.traits = traits;
+        this.work = work;
+        this.json = call.wantsJson();
+    }
+
+    static Task of(Call call, Route route, Map<String, Object> values, Curl curl) {
+        Map<String, String> path = route.match(call.path()).orElseThrow();
+        return new Task(call, route.traits, body -> route.handler.handle(new Request(path, values, body, curl)));
     }
 
     public static Task refusing(Call call, Problem problem) {
-        Route route = Route.get(call.path(), "", request -> problem.reply(call.wantsJson()));
-        return new Task(route.quick(), Map.of(), Map.of(), call.wantsJson());
+        return new Task(call, Set.of(Trait.QUICK), body -> problem.reply(call.wantsJson()));
     }
 
     /** Whether it never waits for a walk. */
     public boolean isQuick() {
-        return route.is(Trait.QUICK);
+        return traits.contains(Trait.QUICK);
     }
 
     public boolean takesBody() {
-        return route.is(Trait.BODY);
+        return traits.contains(Trait.BODY);
     }
 
     /** Answers on the calling thread, which is interrupted if the client leaves. */
@@ -48,7 +51,7 @@ public final class Task {
         Sender sender = new Sender(wire);
         try {
             try {
-                sender.send(route.handler.handle(new Request(path, values, body)));
+                sender.send(work.answer(body));
             } catch (IOException | RuntimeException | Error failure) {
                 if (sender.begun) {
                     throw failure;

@@ -201,6 +201,8 @@ class ServerTest {
             }
         }
         assertThat(client.get("/").header("WWW-Authenticate")).startsWith("Bearer");
+        assertThat(client.withToken("s3cret").text("/"))
+                .contains("curl -H \"Authorization: Bearer $TOKEN\" -X DELETE '" + client.url() + "/progress'");
         assertThat(client.text("/files/a/b.js")).isEqualTo("a/b.js\n");
         assertThat(client.with("Authorization", "bearer s3cret").text("/echo/a"))
                 .isEqualTo("a\n");
