@@ -25,6 +25,7 @@ class LayersTest {
             "refs",
             "walk",
             "histogram",
+            "layout",
             "graph",
             "retention",
             "leaks",
