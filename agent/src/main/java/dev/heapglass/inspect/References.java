@@ -1,22 +1,27 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.refs.Forecast;
 import dev.heapglass.refs.Held;
 import dev.heapglass.refs.Kind;
 import dev.heapglass.refs.Marking;
 import dev.heapglass.refs.Prediction;
 import dev.heapglass.refs.ReferenceProcessing;
 import dev.heapglass.refs.ReferenceReport;
+import dev.heapglass.refs.Scavenge;
 import dev.heapglass.refs.State;
 import dev.heapglass.refs.WhatIf;
 import dev.heapglass.vm.Refusal;
+import dev.heapglass.walk.ClassTotal;
 import dev.heapglass.walk.Progress;
 import dev.heapglass.walk.Walk;
 import dev.heapglass.walk.WalkConsumer;
 import dev.heapglass.walk.WalkSummary;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Predicts what a GC would do with the host's references. Thread-safe. */
@@ -36,22 +41,22 @@ public final class References {
         }
     }
 
-    /** A report and the walk that it came from. */
-    public record Answer(ReferenceReport report, WalkSummary walk) {}
+    /** A report, the walk that it came from, and the classes that the predicted GC leaves alive. */
+    public record Answer(ReferenceReport report, WalkSummary walk, List<ClassTotal> classes) {}
 
     /** The few numbers of a report that are kept for monitoring. A kind, state or hold with nothing in it is absent. */
     public record Totals(
             Instant taken, Map<Kind, Map<State, Long>> counts, Map<Held, Marking.Traced> held, long finalizerQueue) {}
 
-    private record Consumer(Prediction prediction) implements WalkConsumer {
+    private record Consumer<F extends Forecast>(F forecast) implements WalkConsumer {
         @Override
         public ReferenceProcessing references() {
-            return prediction.processing();
+            return forecast.processing();
         }
 
         @Override
         public void discard() {
-            prediction.release();
+            forecast.release();
         }
     }
 
@@ -60,7 +65,7 @@ public final class References {
     }
 
     public Answer ask(Question question) throws InterruptedException {
-        return inspector.jobs().run(question, progress -> walk(question, progress));
+        return inspector.jobs().run(question, progress -> answer(question, progress));
     }
 
     /** From the last report that had no what-if. */
@@ -68,31 +73,46 @@ public final class References {
         return Optional.ofNullable(last);
     }
 
-    private Answer walk(Question question, Progress progress) {
-        boolean portable = inspector.settings().portable();
-        Walk<Consumer> walk = inspector
-                .walker()
-                .walk(
-                        () -> new Consumer(
-                                new Prediction(question.whatIf(), question.classes(), question.maxTraces(), portable)),
-                        progress);
-        WalkSummary summary = walk.summary();
-        Prediction prediction = walk.consumer().prediction();
-        // Half a marking would call live referents dead, so there is no partial answer.
-        if (!prediction.isSettled()) {
-            prediction.release();
-            throw new Refusal(
-                    Refusal.Kind.NO_MEMORY,
-                    "the walk ended before it knew which referents are alive. " + String.join(" ", summary.warnings()));
+    private Answer answer(Question question, Progress progress) {
+        Walk<Consumer<Prediction>> walk = predict(question, null, progress);
+        if (walk.consumer().forecast().dependsOnScavenge()) {
+            Scavenge scavenge = walk(() -> new Scavenge(question.whatIf()), progress)
+                    .consumer()
+                    .forecast();
+            try {
+                walk = predict(question, scavenge, progress);
+            } finally {
+                scavenge.release();
+            }
         }
-        ReferenceReport report = prediction.report();
+        ReferenceReport report = walk.consumer().forecast().report();
         if (question.whatIf().equals(WhatIf.NONE)) {
             last = new Totals(
-                    summary.started(),
+                    walk.summary().started(),
                     report.counts(),
                     report.held(),
                     report.finalizer().queueLength());
         }
-        return new Answer(report, summary);
+        return new Answer(report, walk.summary(), walk.classes());
+    }
+
+    private Walk<Consumer<Prediction>> predict(Question question, @Nullable Scavenge scavenge, Progress progress) {
+        boolean portable = inspector.settings().portable();
+        return walk(
+                () -> new Prediction(question.whatIf(), question.classes(), question.maxTraces(), portable, scavenge),
+                progress);
+    }
+
+    private <F extends Forecast> Walk<Consumer<F>> walk(Supplier<F> forecasts, Progress progress) {
+        Walk<Consumer<F>> walk = inspector.walker().walk(() -> new Consumer<>(forecasts.get()), progress);
+        // Half a marking would call live referents dead, so there is no partial answer.
+        if (!walk.consumer().forecast().isSettled()) {
+            walk.consumer().discard();
+            throw new Refusal(
+                    Refusal.Kind.NO_MEMORY,
+                    "the walk ended before it knew which referents are alive. "
+                            + String.join(" ", walk.summary().warnings()));
+        }
+        return walk;
     }
 }

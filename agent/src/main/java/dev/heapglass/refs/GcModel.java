@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * Everything about one GC that bears on references.
  *
  * @param span the objects that it collects
- * @param scavenged those of the young GC that Parallel runs first on JDK 17 and 21; null if none is run
+ * @param scavenged the work of the young GC that Parallel runs first on JDK 17 and 21; null if none is run
  * @param discoversBehindFinalizers Shenandoah goes on discovering while it marks what only finalizers hold
  * @param registersReferences false only in a debug build run with {@code -XX:-RegisterReferences}
  */
 record GcModel(
         Discovery discovery,
         YoungGeneration span,
-        @Nullable YoungGeneration scavenged,
+        @Nullable Scavenged scavenged,
         boolean discoversBehindFinalizers,
         boolean registersReferences) {
 
@@ -38,12 +38,19 @@ record GcModel(
                 new Discovery(softPolicy(whatIf, scavengesFirst), byReferent, jdk7),
                 young ? youngSpan(collector, portable) : YoungGeneration.wholeHeap(),
                 // Most finalizable garbage dies young, so that is the guess where the generations cannot be seen.
-                scavengesFirst ? visibleYoung(portable).orElse(YoungGeneration.wholeHeap()) : null,
+                scavengesFirst
+                        ? Scavenged.allGarbageIn(visibleYoung(portable).orElse(YoungGeneration.wholeHeap()))
+                        : null,
                 collector == Collector.SHENANDOAH && !jdk7,
                 VmFlags.value("RegisterReferences").map(Boolean::parseBoolean).orElse(true));
     }
 
-    private static Optional<YoungGeneration> visibleYoung(boolean portable) {
+    GcModel after(Scavenge scavenge) {
+        return new GcModel(
+                discovery, span, Scavenged.exactly(scavenge.pending()), discoversBehindFinalizers, registersReferences);
+    }
+
+    static Optional<YoungGeneration> visibleYoung(boolean portable) {
         return portable ? Optional.empty() : YoungGeneration.real();
     }
 

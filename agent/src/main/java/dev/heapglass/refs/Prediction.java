@@ -11,9 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Follows one attempt at a walk, and then reports on its references. Drop it at once: it holds classes of the host. */
-public final class Prediction {
+public final class Prediction implements Forecast {
     private static final Comparator<Row> LARGEST_FIRST = Comparator.comparingLong(Row::count)
             .reversed()
             .thenComparing(row -> row.verdict().referenceClass())
@@ -26,35 +27,47 @@ public final class Prediction {
     private final GcModel gc;
     private final Predicate<String> classes;
     private final int maxTraces;
+    private final boolean portable;
     private final ReferenceProcessor processor;
     private final List<Tally> tallies = new ArrayList<>();
 
     /**
      * @param classes selects the rows and traces whose reference or referent has such a class name; thread-safe
      * @param portable forbids reading libjvm's tables
+     * @param scavenge the young GC that comes first, if that has been predicted
      * @throws dev.heapglass.vm.Refusal if this JVM cannot support {@code whatIf}
      */
-    public Prediction(WhatIf whatIf, Predicate<String> classes, int maxTraces, boolean portable) {
+    public Prediction(
+            WhatIf whatIf, Predicate<String> classes, int maxTraces, boolean portable, @Nullable Scavenge scavenge) {
         this.whatIf = whatIf;
-        this.gc = GcModel.of(whatIf, portable);
+        GcModel model = GcModel.of(whatIf, portable);
+        this.gc = scavenge == null ? model : model.after(scavenge);
+        this.portable = portable;
         this.classes = classes;
         this.maxTraces = maxTraces;
         this.processor = new ReferenceProcessor(gc, ThreadDiscoverer.Mode.MARKING, this::newTally);
     }
 
-    /** For the walk. */
+    @Override
     public ReferenceProcessing processing() {
         return processor;
     }
 
-    /** Lets go of the references of an attempt that was given up. */
+    @Override
     public void release() {
         processor.release();
     }
 
-    /** False if the walk ended before every reference had its verdict. */
+    @Override
     public boolean isSettled() {
         return processor.isSettled();
+    }
+
+    /** Whether a {@link Scavenge} can make this prediction better: it matters which GC finds an object to finalize. */
+    public boolean dependsOnScavenge() {
+        return gc.scavenged() != null
+                && processor.held().containsKey(Held.FINALIZER_NEXT)
+                && GcModel.visibleYoung(portable).isPresent();
     }
 
     public ReferenceReport report() {
@@ -108,8 +121,8 @@ public final class Prediction {
             }
         }
         if (gc.scavenged() != null) {
-            assumptions.add("A young GC runs first (-XX:+ScavengeBeforeFullGC). It sets the soft clock to the present,"
-                    + " and is taken to find all young garbage and to promote none of it.");
+            assumptions.add("A young GC runs first (-XX:+ScavengeBeforeFullGC) and sets the soft clock to the present."
+                    + " It meets no old garbage and promotes no reference.");
         }
         if (whatIf.softPolicy().isEmpty() && Collector.running() == Collector.SHENANDOAH) {
             assumptions.add("The GC is a requested one, in which Shenandoah clears all soft references."

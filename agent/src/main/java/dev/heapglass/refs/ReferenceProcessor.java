@@ -63,17 +63,19 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     @Override
     public void process(Marking marking) {
+        Scavenged scavenged = gc.scavenged();
+        if (scavenged != null && !scavenged.pending().isEmpty()) {
+            scavenged.pending().forEach(reference -> marking.keepAlive(reference, reference));
+            marking.drain(Hold.STRONG);
+        }
         gather();
         traceKeptSoft(marking, Held.SOFT_KEPT);
         if (keepAlive(marking, open.backlog)) {
             markFrom(marking, Held.FINALIZER_QUEUED);
         }
         // To the full GC that follows it, what a young GC has queued for finalization is a backlog like any other.
-        if (gc.scavenged() != null) {
-            Predicate<Object> young = gc.scavenged().newTest();
-            if (settleUpToFinal(marking, (reference, referent) -> young.test(reference) && young.test(referent))) {
-                markFrom(marking, Held.FINALIZER_NEXT);
-            }
+        if (scavenged != null && settleUpToFinal(marking, scavenged.settled())) {
+            markFrom(marking, Held.FINALIZER_NEXT);
         }
         Predicate<Object> strong =
                 gc.discoversBehindFinalizers() && verdicts != null ? marking.markedSoFar() : marking::isMarked;

@@ -27,6 +27,8 @@ final class ThreadDiscoverer implements ReferenceProcessing.Discoverer {
         DEAD_PHANTOM
     }
 
+    private static final ClassLoader AGENT_LOADER = ThreadDiscoverer.class.getClassLoader();
+
     final DiscoveredLists lists;
 
     /** Changed only between drains. */
@@ -50,7 +52,8 @@ final class ThreadDiscoverer implements ReferenceProcessing.Discoverer {
     public @Nullable Object discover(Reference<?> reference) {
         Kind kind = Kind.of(reference);
         return switch (mode) {
-            case MARKING, MARKING_THROUGH -> matters(kind) ? apply(reference, kind, gc.registersReferences()) : null;
+            case MARKING, MARKING_THROUGH ->
+                matters(reference, kind) ? apply(reference, kind, gc.registersReferences()) : null;
             case DISCOVERY_OFF -> apply(reference, kind, false);
             case DEAD_SOFT -> followUpTo(Kind.SOFT, reference, kind);
             case DEAD_WEAK -> followUpTo(Kind.WEAK, reference, kind);
@@ -58,9 +61,13 @@ final class ThreadDiscoverer implements ReferenceProcessing.Discoverer {
         };
     }
 
-    /** A census does not even read the referents that cannot be kept, so a concurrent GC is free to clear them. */
-    private boolean matters(Kind kind) {
-        return verdicts != null || !(kind == Kind.WEAK || kind == Kind.PHANTOM) || !gc.registersReferences();
+    /**
+     * A weak or phantom reference keeps nothing, so it matters only to a report, and then only if it is the host's. The
+     * referents of the others are not even read, which leaves a concurrent GC free to clear them.
+     */
+    private boolean matters(Reference<?> reference, Kind kind) {
+        boolean mayKeep = !(kind == Kind.WEAK || kind == Kind.PHANTOM) || !gc.registersReferences();
+        return mayKeep || (verdicts != null && reference.getClass().getClassLoader() != AGENT_LOADER);
     }
 
     private @Nullable Object apply(Reference<?> reference, Kind kind, boolean discovering) {

@@ -46,9 +46,9 @@ public final class ReferenceEndpoints implements Endpoints {
                         .example("/references?softPolicy=always-clear&top=10"));
     }
 
-    /** From the last report that had no what-if. Starts no walk. */
-    public Optional<References.Totals> lastTotals() {
-        return references.lastTotals();
+    /** For timed walks and metrics. */
+    References references() {
+        return references;
     }
 
     private Reply ask(Request request) throws InterruptedException {

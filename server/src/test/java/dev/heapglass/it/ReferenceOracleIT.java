@@ -58,6 +58,16 @@ class ReferenceOracleIT {
         }
     }
 
+    /** The young GC that Parallel runs first keeps every new soft reference, and the full GC then clears it. */
+    @Test
+    void parallelJudgesByTwoClocksInOneCollection() {
+        try (Host host = start("-XX:+UseParallelGC -Xmn256m -XX:SoftRefLRUPolicyMSPerMB=0")) {
+            for (int seed = 0; seed < SEEDS; seed++) {
+                check(host, "young " + seed, "full", 1, String::equals);
+            }
+        }
+    }
+
     @Test
     void shenandoahDoesAsPredicted() {
         assumeTrue(Jdk.supports("-XX:+UseShenandoahGC"));
@@ -84,9 +94,9 @@ class ReferenceOracleIT {
     /** The young generation and its survivor spaces are large, so that no GC comes unasked and none promotes. */
     private static Host start(String flags) {
         return Fork.main(GraphHost.class)
-                .flags(flags.split(" ", -1))
                 .flags("-Xms512m", "-Xmx" + MAX_HEAP_MB + "m", "-XX:SurvivorRatio=2", "-XX:MetaspaceSize=128m")
                 .flags("-XX:SoftRefLRUPolicyMSPerMB=" + MS_PER_MB, "--add-opens=java.base/java.lang.ref=ALL-UNNAMED")
+                .flags(flags.split(" ", -1))
                 .options("threads=2")
                 .start();
     }
@@ -95,6 +105,7 @@ class ReferenceOracleIT {
     private void checkFullGcs(Host host, String variant) {
         for (int seed = 0; seed < SEEDS; seed++) {
             check(host, "young " + seed + variant, "full", 2, String::equals);
+            check(host, "generations " + (3000 + seed) + variant, "full", 1, String::equals);
             check(host, "old " + (1000 + seed) + variant, "full", 1, String::equals);
         }
         assertThat(checked)

@@ -231,7 +231,8 @@ class ReferenceScenariosIT {
                                 + " fixture.refs.Scenarios$Local",
                         "1 phantom active cleared discovered jdk.internal.ref.CleanerImpl$PhantomCleanableRef " + ITEM)
                 .anyMatch(row -> row.endsWith(
-                        "phantom active cleared discovered jdk.internal.ref.Cleaner java.nio.DirectByteBuffer"));
+                        "phantom active cleared discovered jdk.internal.ref.Cleaner java.nio.DirectByteBuffer"))
+                .noneMatch(row -> row.split(" ", -1)[5].startsWith("dev.heapglass."));
     }
 
     @Test

@@ -1,0 +1,55 @@
+package dev.heapglass.refs;
+
+import java.lang.ref.Reference;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+
+/**
+ * The young GC that Parallel runs before a full one on JDK 17 and 21, predicted by a walk of its own. What it queues for
+ * finalization is strongly held in the full GC, so the two together differ from a full GC alone. Drop it at once: it
+ * holds references of the host.
+ */
+public final class Scavenge implements Forecast {
+    /** Four slots of the set's table, and the tables before it. */
+    private static final int ENTRY_BYTES = 48;
+
+    private final Set<Reference<?>> pending = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final ReferenceProcessor processor;
+
+    /** Only if a {@link Prediction} {@link Prediction#dependsOnScavenge depends on it}. */
+    public Scavenge(WhatIf full) {
+        WhatIf young = new WhatIf(full.softPolicy(), full.msPerMb(), WhatIf.Span.YOUNG, full.discovery(), full.rules());
+        // These two outcomes come from the phases, so from one thread.
+        processor = new ReferenceProcessor(
+                GcModel.of(young, false),
+                ThreadDiscoverer.Mode.MARKING_THROUGH,
+                reserveHeap -> (reference, kind, referentClass, rule, outcome) -> {
+                    if (outcome == Outcome.CLEARED || outcome == Outcome.FINALIZED) {
+                        reserveHeap.accept(ENTRY_BYTES);
+                        pending.add(reference);
+                    }
+                });
+    }
+
+    @Override
+    public ReferenceProcessing processing() {
+        return processor;
+    }
+
+    @Override
+    public boolean isSettled() {
+        return processor.isSettled();
+    }
+
+    @Override
+    public void release() {
+        processor.release();
+        pending.clear();
+    }
+
+    /** The references that it hands to the Reference Handler thread. */
+    Set<Reference<?>> pending() {
+        return pending;
+    }
+}
