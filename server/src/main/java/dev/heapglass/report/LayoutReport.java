@@ -75,7 +75,7 @@ public record LayoutReport(HeapLayout heap, List<ClassSpace> classes, int top) {
             text.line("No instance is alive, so the size is worked out from the fields.");
         } else {
             text.format(
-                    "%s live, %s. Padding: %s bytes each, %s in all (%s).",
+                    "%s live, %s. Padding: %s B each, %s in all (%s).",
                     Units.count(space.instances()),
                     Units.bytes(space.bytes()),
                     paddingOfOne(space),

@@ -55,7 +55,7 @@ class LayoutIT {
                             16     8  long              Zoo$Padded.number
                             24     4  java.lang.Object  Zoo$Padded.next
                             28     4                    (padding)
-                        1,000 live, 31.3 KB. Padding: 7 bytes each, 6.8 KB in all (21.9%).
+                        1,000 live, 31.3 KB. Padding: 7 B each, 6.8 KB in all (21.9%).
 
                         header  reference  alignment  each      all    change
                             12          4          8    32  31.3 KB  this JVM
