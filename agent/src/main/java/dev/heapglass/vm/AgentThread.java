@@ -1,7 +1,5 @@
 package dev.heapglass.vm;
 
-import java.lang.management.ManagementFactory;
-
 /** A thread of ours: a named daemon that inherits nothing from the host, and that the views of holders leave out. */
 public final class AgentThread extends Thread {
     public AgentThread(String role, Runnable task) {
@@ -10,11 +8,6 @@ public final class AgentThread extends Thread {
         setContextClassLoader(AgentThread.class.getClassLoader());
         // The host's default handler may exit the JVM.
         setUncaughtExceptionHandler(new OneLine());
-    }
-
-    /** The CPU time that the calling thread has used; 0 if the host has switched its measurement off. */
-    public static long cpuNanos() {
-        return Math.max(0, ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
     }
 
     private static ThreadGroup topGroup() {

@@ -1,6 +1,7 @@
 package dev.heapglass.walk;
 
 import dev.heapglass.vm.AgentThread;
+import dev.heapglass.vm.Effort;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,7 +25,7 @@ final class Crew implements AutoCloseable {
     /** Threads that wait in {@link #alone}. */
     private int resting;
 
-    private long helperCpuNanos;
+    private Effort helpersEffort = Effort.NONE;
     private boolean mayHire = true;
     private volatile boolean hungry;
     private volatile @Nullable Throwable failure;
@@ -112,9 +113,9 @@ final class Crew implements AutoCloseable {
         }
     }
 
-    /** The CPU time of the helpers that have ended. */
-    synchronized long helperCpuNanos() {
-        return helperCpuNanos;
+    /** What the helpers that have ended have spent. */
+    synchronized Effort helpersEffort() {
+        return helpersEffort;
     }
 
     /** Stops the helpers and waits for them, whatever happens: they use memory that is freed next. */
@@ -197,7 +198,7 @@ final class Crew implements AutoCloseable {
                 stop(e);
             } finally {
                 synchronized (Crew.this) {
-                    helperCpuNanos += AgentThread.cpuNanos();
+                    helpersEffort = helpersEffort.plus(Effort.ofThisThread());
                 }
             }
         }

@@ -1,13 +1,17 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.vm.Collector;
+
 /**
  * What to try after an attempt fails. Collections that move old objects come in bursts, so address marks get several
  * chances. Identity marks then finish under any collector, if the heap has room for them. If not, the address marks get
  * their last chances, and the result is partial.
  */
 final class Retries {
-    private static final int ADDRESS_ATTEMPTS_FIRST = 3;
-    private static final int ATTEMPTS = 6;
+    /** One cycle of ZGC or Shenandoah has up to four pauses, and each ends an attempt. */
+    private static final int ADDRESS_ATTEMPTS_FIRST = Collector.running().movesConcurrently() ? 5 : 3;
+
+    private static final int ATTEMPTS = ADDRESS_ATTEMPTS_FIRST + 3;
     private static final int RESIZE_RESTARTS = 2;
     /** On the first attempt, young objects may take this share of the used heap: 1/16 byte an object, or so. */
     private static final int YOUNG_HANDLE_SHARE = 512;

@@ -10,8 +10,8 @@ import java.util.List;
  * @param cpuMillis the CPU time of the walker threads
  * @param route {@code tables} or {@code portable}
  * @param marks {@code address} or {@code identity}
- * @param heapBytes the peak of the walk's working tables on the host's heap
- * @param nativeBytes their peak off it
+ * @param heapBytes all that the walk allocated on the host's heap, which bounds what it held at once
+ * @param nativeBytes the peak of its tables off the heap
  * @param warnings one sentence for each reason to doubt the totals, coverage included; shown above a text reply
  * @param notes what else a reader may want to know, such as why the portable route was taken
  */

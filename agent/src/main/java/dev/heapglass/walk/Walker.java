@@ -3,7 +3,7 @@ package dev.heapglass.walk;
 import dev.heapglass.refs.FullGc;
 import dev.heapglass.refs.ReferenceProcessing;
 import dev.heapglass.vm.Addresses;
-import dev.heapglass.vm.AgentThread;
+import dev.heapglass.vm.Effort;
 import dev.heapglass.vm.HeapChanged;
 import dev.heapglass.vm.MemoryBudget;
 import dev.heapglass.vm.Refusal;
@@ -72,7 +72,8 @@ public final class Walker {
         private final Retries retries = new Retries(route.addresses() != null);
         private final Instant started = Instant.now();
         private final long startNanos = System.nanoTime();
-        private long cpuNanos = -AgentThread.cpuNanos();
+        private final Effort effortBefore = Effort.ofThisThread();
+        private Effort helpersEffort = Effort.NONE;
 
         Run(Supplier<C> consumers, Progress progress, MemoryBudget budget) {
             this.consumers = consumers;
@@ -121,7 +122,7 @@ public final class Walker {
                 } catch (HeapChanged | Refusal e) {
                     failure = e;
                 }
-                cpuNanos += attempt.crew.helperCpuNanos();
+                helpersEffort = helpersEffort.plus(attempt.crew.helpersEffort());
                 List<ClassTotal> classes = attempt.liveClasses();
                 Coverage coverage = coverageMeter.measure(
                         bytes(classes),
@@ -182,18 +183,19 @@ public final class Walker {
             if (outcome.failure == null) {
                 outcome.coverage.warning().ifPresent(warnings::add);
             }
+            Effort effort = Effort.ofThisThread().minus(effortBefore).plus(helpersEffort);
             WalkSummary summary = new WalkSummary(
                     complete,
                     started,
                     (System.nanoTime() - startNanos) / 1_000_000,
-                    (cpuNanos + AgentThread.cpuNanos()) / 1_000_000,
+                    effort.cpuNanos() / 1_000_000,
                     outcome.classes.stream().mapToLong(ClassTotal::instances).sum(),
                     bytes(outcome.classes),
                     route.name(),
                     outcome.marks,
                     options.threads(),
                     retries.attempts(),
-                    budget.peakHeapBytes(),
+                    Math.max(effort.allocatedBytes(), budget.peakHeapBytes()),
                     budget.peakNativeBytes(),
                     outcome.coverage,
                     List.copyOf(warnings),

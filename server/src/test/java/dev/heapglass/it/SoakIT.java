@@ -1,0 +1,95 @@
+package dev.heapglass.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Every endpoint in a loop, against a host that allocates, collects, loads, unloads and redefines classes, and starts
+ * threads. It takes a minute over all collectors; {@code -Dsoak.seconds=600} makes it ten.
+ */
+class SoakIT {
+    private static final Duration PER_COLLECTOR = Duration.ofSeconds(Long.getLong("soak.seconds", 60))
+            .dividedBy(Collectors.all().count());
+    private static final Pattern EXAMPLE = Pattern.compile("curl (?:-X (\\w+) )?'http://[^/]+([^']*)'");
+    private static final Pattern UNSAFE_MEMORY = Pattern.compile("Other \\(reserved=(\\d+)KB");
+
+    @ParameterizedTest
+    @MethodSource("dev.heapglass.it.Collectors#all")
+    void theHostSurvivesTheCountsStayExactAndOurMemoryDoesNotGrow(String collector) {
+        try (Host host = MovingHeapIT.restless(collector + " -XX:NativeMemoryTracking=summary", "threads=2")) {
+            Instant end = Instant.now().plus(PER_COLLECTOR);
+            String knots = host.ask("web");
+            for (String unrest : new String[] {"allocate", "classes", "threads", "collect 700"}) {
+                host.ask(unrest);
+            }
+            askEverything(host, knots);
+            Footprint before = footprint(host);
+            int rounds = 0;
+            do {
+                askEverything(host, knots);
+                rounds++;
+            } while (Instant.now().isBefore(end));
+            Footprint after = footprint(host);
+            System.out.printf("%s: %d rounds, %s, then %s%n", collector, rounds, before, after);
+            assertThat(after.nativeKilobytes).isLessThanOrEqualTo(before.nativeKilobytes + 256);
+            assertThat(after.ownHeapBytes).isLessThanOrEqualTo(before.ownHeapBytes + 256 * 1024);
+            assertThat(after.liveBytes).isLessThanOrEqualTo(before.liveBytes + 3 * 1024 * 1024);
+        }
+    }
+
+    /** Runs the index's own examples, so that a new endpoint is soaked too. */
+    private static void askEverything(Host host, String knots) {
+        MovingHeapIT.assertExact(host, knots);
+        List<String> deletions = new ArrayList<>();
+        for (Matcher example = EXAMPLE.matcher(host.text("/")); example.find(); ) {
+            String target = example.group(2).replaceAll("seconds=\\d+", "seconds=1");
+            if ("DELETE".equals(example.group(1))) {
+                deletions.add(target);
+                continue;
+            }
+            Client.Response response = "POST".equals(example.group(1))
+                    ? host.client().post(target)
+                    : host.client().get(target);
+            // A refusal is an answer: an example's id has expired, or the collector has no cards.
+            assertThat(response.status())
+                    .as(() -> target + ": " + response.text())
+                    .isLessThan(500);
+        }
+        JsonNode largest = host.json("/dominators?top=1").at("/objects/0/id");
+        assertThat(host.text("/objects/" + largest.asText())).isNotBlank();
+        assertThat(host.client()
+                        .post("/histogram/compare", host.text("/histogram"))
+                        .status())
+                .isEqualTo(200);
+        deletions.forEach(
+                target -> assertThat(host.client().delete(target).status()).isLessThan(500));
+    }
+
+    private record Footprint(long nativeKilobytes, long ownHeapBytes, long liveBytes) {}
+
+    /** By the JVM's own account. */
+    private static Footprint footprint(Host host) {
+        host.jcmd("GC.run");
+        Rows rows = host.jmapLive();
+        Matcher unsafe = UNSAFE_MEMORY.matcher(host.jcmd("VM.native_memory"));
+        return new Footprint(
+                unsafe.find() ? Long.parseLong(unsafe.group(1)) : 0,
+                bytes(rows, "dev.heapglass."),
+                rows.totalBytes() - bytes(rows, "Filler") - rows.of("[I").bytes());
+    }
+
+    private static long bytes(Rows rows, String names) {
+        return rows.containing(names).values().stream()
+                .mapToLong(Rows.Count::bytes)
+                .sum();
+    }
+}
