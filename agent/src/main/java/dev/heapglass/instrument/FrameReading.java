@@ -38,6 +38,7 @@ final class FrameReading implements Frames.Reading {
             "Common-Cleaner",
             "DestroyJavaVM",
             "Finalizer",
+            "JFR ",
             "MasterPoller",
             "Notification Thread",
             "Read-Poller",

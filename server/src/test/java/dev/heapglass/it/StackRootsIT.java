@@ -94,7 +94,8 @@ class StackRootsIT {
     @Test
     void aHostWithNoMemoryLeftBlocksAndLives() {
         try (Host host = Fork.main(Full.class)
-                .flags("-Xmx32m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError")
+                .flags("-Xmx64m", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-XX:-UseTLAB")
+.flags("-Xlog:disable", "-XX:+ExitOnOutOfMemoryError")
                 .start()) {
             assertThat(host.readLine()).isEqualTo("survived");
         }
