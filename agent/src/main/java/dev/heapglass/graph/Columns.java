@@ -2,8 +2,10 @@ package dev.heapglass.graph;
 
 import dev.heapglass.vm.MemoryBudget;
 import dev.heapglass.vm.NativeInts;
+import dev.heapglass.vm.NativeRuns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** Off-heap columns that are freed together. */
 public final class Columns implements AutoCloseable {
@@ -40,6 +42,19 @@ public final class Columns implements AutoCloseable {
         int run = 1 << 16;
         for (long from = 0; from < column.size(); from += run) {
             column.clear((int) from, (int) Math.min(run, column.size() - from));
+        }
+    }
+
+    /** Scans for the indexes, from {@code from} on, at which {@code column} has {@code value}. */
+    public static void forEachEqual(NativeInts column, int from, int value, IntConsumer index) {
+        int[] run = new int[NativeRuns.LENGTH];
+        for (long start = NativeRuns.startOf(from); start < column.size(); start += run.length) {
+            int count = NativeRuns.read(column, (int) start, run);
+            for (int i = (int) Math.max(0, from - start); i < count; i++) {
+                if (run[i] == value) {
+                    index.accept((int) start + i);
+                }
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.heapglass.graph;
 
 import dev.heapglass.vm.NativeInts;
+import dev.heapglass.vm.NativeRuns;
+import java.util.function.IntConsumer;
 
 /**
  * The edges of a graph. The first edge into each object takes 8 bytes and comes from a smaller id, so these form a tree.
@@ -46,6 +48,11 @@ public final class Edges {
         return parents.size();
     }
 
+    void read(int start, int[] runParents, int[] runLabels) {
+        NativeRuns.read(parents, start, runParents);
+        NativeRuns.read(labels, start, runLabels);
+    }
+
     /** The source of the first edge into {@code object}. */
     public int parent(int object) {
         return parents.get(object);
@@ -79,25 +86,18 @@ public final class Edges {
 
     /** Scans for the edges that leave {@code object}: about a millisecond for each million objects. */
     public void forEachFrom(int object, Visitor visitor) {
-        for (int child = object + 1; child < size(); child++) {
-            if (parent(child) == object) {
-                visitor.edge(object, label(child), child);
-            }
-        }
-        for (int edge = 0; edge < extraCount(); edge++) {
-            if (extraFrom(edge) == object) {
-                visitor.edge(object, extraLabel(edge), extraTo(edge));
-            }
-        }
+        forEachChild(object, child -> visitor.edge(object, label(child), child));
+        Columns.forEachEqual(extraFrom, 0, object, edge -> visitor.edge(object, extraLabel(edge), extraTo(edge)));
+    }
+
+    /** Scans for the objects whose first edge comes from {@code object}. */
+    public void forEachChild(int object, IntConsumer child) {
+        Columns.forEachEqual(parents, object + 1, object, child);
     }
 
     /** Scans the extra edges for those into {@code object}, after showing its first. */
     public void forEachTo(int object, Visitor visitor) {
         visitor.edge(parent(object), label(object), object);
-        for (int edge = 0; edge < extraCount(); edge++) {
-            if (extraTo(edge) == object) {
-                visitor.edge(extraFrom(edge), extraLabel(edge), object);
-            }
-        }
+        Columns.forEachEqual(extraTo, 0, object, edge -> visitor.edge(extraFrom(edge), extraLabel(edge), object));
     }
 }

@@ -60,6 +60,10 @@ public final class Graph implements AutoCloseable {
         return edges;
     }
 
+    TypesAndSizes objects() {
+        return objects;
+    }
+
     public Classes classes() {
         return classes;
     }
@@ -79,11 +83,7 @@ public final class Graph implements AutoCloseable {
 
     /** Scans for the objects of the types that are true in {@code types}: about a millisecond for each million. */
     public void forEachInstance(boolean[] types, IntConsumer instance) {
-        for (int object = 1; object < size(); object++) {
-            if (types[type(object)]) {
-                instance.accept(object);
-            }
-        }
+        objects.forEachOf(types, instance);
     }
 
     public Hold hold(int object) {

@@ -1,6 +1,8 @@
 package dev.heapglass.graph;
 
 import dev.heapglass.vm.NativeInts;
+import dev.heapglass.vm.NativeRuns;
+import java.util.function.IntConsumer;
 
 /**
  * Each object's type and size in one int: 17 bits of type, then 14 of size in 8-byte words. An object of 128 KB or more,
@@ -30,12 +32,39 @@ final class TypesAndSizes {
     }
 
     int type(int object) {
-        int both = packed.get(object);
-        return both >= 0 ? both >>> SIZE_BITS : wide.object(~both);
+        return typeIn(packed.get(object));
     }
 
     long bytes(int object) {
-        int both = packed.get(object);
+        return bytesIn(packed.get(object));
+    }
+
+    int read(int start, int[] types, long[] bytes) {
+        int count = NativeRuns.read(packed, start, types);
+        for (int i = 0; i < count; i++) {
+            bytes[i] = bytesIn(types[i]);
+            types[i] = typeIn(types[i]);
+        }
+        return count;
+    }
+
+    void forEachOf(boolean[] types, IntConsumer object) {
+        int[] run = new int[NativeRuns.LENGTH];
+        for (int start = 0; start < packed.size(); start += run.length) {
+            int count = NativeRuns.read(packed, start, run);
+            for (int i = start == 0 ? 1 : 0; i < count; i++) {
+                if (types[typeIn(run[i])]) {
+                    object.accept(start + i);
+                }
+            }
+        }
+    }
+
+    private int typeIn(int both) {
+        return both >= 0 ? both >>> SIZE_BITS : wide.object(~both);
+    }
+
+    private long bytesIn(int both) {
         return both >= 0 ? (both & (1 << SIZE_BITS) - 1) << 3 : wide.value(~both);
     }
 }

@@ -1,12 +1,12 @@
 package dev.heapglass.retention;
 
-import static dev.heapglass.graph.Graph.ROOT;
-
 import dev.heapglass.graph.Bits;
+import dev.heapglass.graph.Block;
 import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Edges;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.vm.NativeInts;
+import dev.heapglass.vm.NativeRuns;
 import dev.heapglass.walk.Progress;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -42,20 +42,40 @@ public final class Dominators {
     }
 
     void sumRetainedSizes(Progress progress) {
+        Block block = new Block(graph);
+        int[] low = new int[Block.LENGTH];
+        long[] retained = new long[Block.LENGTH];
         int node = objectByNode.size() - 1;
-        int nodeObject = objectByNode.get(node);
-        for (int object = graph.size() - 1; object > ROOT; object--) {
-            Analysis.tick(progress, object);
-            int dominator;
-            if (object == nodeObject) {
-                dominator = dominatorByNode.get(node);
-                nodeObject = objectByNode.get(--node);
-            } else {
-                dominator = edges.parent(object);
+        for (int start = NativeRuns.startOf(graph.size() - 1); start >= 0; start -= Block.LENGTH) {
+            progress.checkCancelled();
+            int count = block.load(start);
+            for (; node > 0 && objectByNode.get(node) >= start; node--) {
+                block.parents[objectByNode.get(node) - start] = dominatorByNode.get(node);
             }
-            long words = words(object) + (graph.shallowBytes(object) >>> 3);
-            setWords(object, words);
-            setWords(dominator, words(dominator) + words);
+            readRetainedBytes(start, low, retained);
+            sumBlock(start, count, block, retained);
+        }
+    }
+
+    /** {@code retained} has what later blocks have added, and the block's parents are dominators. */
+    private void sumBlock(int start, int count, Block block, long[] retained) {
+        for (int i = count - 1; i >= 0; i--) {
+            long bytes = retained[i] + block.bytes[i];
+            int dominator = block.parents[i];
+            setWords(start + i, bytes >>> 3);
+            if (dominator >= start) {
+                retained[dominator - start] += bytes;
+            } else {
+                setWords(dominator, words(dominator) + (bytes >>> 3));
+            }
+        }
+    }
+
+    /** The retained sizes of a block. {@code scratch} is as long as one. */
+    void readRetainedBytes(int start, int[] scratch, long[] retained) {
+        int count = NativeRuns.read(lowWords, start, scratch);
+        for (int i = 0; i < count; i++) {
+            retained[i] = highWords == null ? Integer.toUnsignedLong(scratch[i]) << 3 : retainedBytes(start + i);
         }
     }
 
@@ -87,15 +107,11 @@ public final class Dominators {
 
     /** Scans for the objects that {@code dominator} dominates immediately: about a millisecond for each million. */
     public void forEachChild(int dominator, IntConsumer child) {
-        for (int object = dominator + 1; object < graph.size(); object++) {
-            if (edges.parent(object) == dominator && nodeByObject.of(object) < 0) {
+        edges.forEachChild(dominator, object -> {
+            if (nodeByObject.of(object) < 0) {
                 child.accept(object);
             }
-        }
-        for (int node = 1; node < objectByNode.size(); node++) {
-            if (dominatorByNode.get(node) == dominator) {
-                child.accept(objectByNode.get(node));
-            }
-        }
+        });
+        Columns.forEachEqual(dominatorByNode, 1, dominator, node -> child.accept(objectByNode.get(node)));
     }
 }

@@ -2,17 +2,18 @@ package dev.heapglass.retention;
 
 import static dev.heapglass.graph.Graph.ROOT;
 
+import dev.heapglass.graph.Block;
 import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.Notes;
 import dev.heapglass.vm.NativeInts;
+import dev.heapglass.vm.NativeRuns;
 import dev.heapglass.walk.Progress;
 import java.util.Arrays;
 
 /** The pass that puts every object at its place. Nearly all go by a small cache of steps, which also keeps their sums. */
 final class Placement {
     private static final int CACHE_BITS = 11;
-    private static final int STRIDE = 4096;
 
     /** A cache entry: two words of key, the place, and what has been added there since the entry was made. */
     private static final int HOLDER_KEY = 0;
@@ -34,6 +35,12 @@ final class Placement {
     private final NativeInts placeByObject;
     private final NativeInts stack;
     private final long[] cache = new long[WIDTH << CACHE_BITS];
+    private final Block block;
+    private final int[] scratchRun = new int[Block.LENGTH];
+    private final int[] holderTypes = new int[Block.LENGTH];
+    private final int[] holderPlaces = new int[Block.LENGTH];
+    private final long[] retained = new long[Block.LENGTH];
+    private int nextRerouted;
 
     Placement(
             Graph graph,
@@ -51,6 +58,7 @@ final class Placement {
         this.places = places;
         this.placeByObject = placeByObject;
         stack = scratch.empty();
+        block = new Block(graph);
         isArray = new boolean[roles.length];
         for (int type = 0; type < roles.length; type++) {
             isArray[type] = roles[type].isArray();
@@ -60,18 +68,17 @@ final class Placement {
 
     /** Returns false, having given up, if there would be more than {@code maxPlaces}. */
     boolean run(int maxPlaces, Progress progress) {
-        // Climbing to a holder that comes later misses the cache at every step. So a first sweep leaves those objects
-        // out.
-        for (int from = 1; from < graph.size(); from += STRIDE) {
-            placeWhereHolderIs(from, Math.min(graph.size(), from + STRIDE));
-            if (!goOn(maxPlaces, progress)) {
-                return false;
-            }
-        }
-        for (int from = 1; from < graph.size(); from += STRIDE) {
-            placeTheRest(from, Math.min(graph.size(), from + STRIDE));
-            if (!goOn(maxPlaces, progress)) {
-                return false;
+        // A rerouted object's holder lies anywhere. Most such holders are placed by a first sweep that leaves those
+        // objects
+        // out; the second then fetches them a block at a time, so that the cache misses overlap.
+        for (boolean last : new boolean[] {false, true}) {
+            nextRerouted = paths.nextRerouted(0);
+            for (int start = 0; start < graph.size(); start += Block.LENGTH) {
+                progress.checkCancelled();
+                if (places.size() > maxPlaces) {
+                    return false;
+                }
+                placeBlock(start, load(start, last), last);
             }
         }
         for (int entry = 0; entry < cache.length; entry += WIDTH) {
@@ -85,52 +92,74 @@ final class Placement {
         return true;
     }
 
-    private boolean goOn(int maxPlaces, Progress progress) {
-        progress.checkCancelled();
-        return places.size() <= maxPlaces;
+    /** Loads a block with holders for parents. Before the last sweep, a rerouted object counts as its own holder. */
+    private int load(int start, boolean last) {
+        int count = block.load(start);
+        dominators.readRetainedBytes(start, scratchRun, retained);
+        for (; nextRerouted >= 0 && nextRerouted < start + count; nextRerouted = paths.nextRerouted(nextRerouted + 1)) {
+            block.parents[nextRerouted - start] = last ? paths.holder(nextRerouted) : nextRerouted;
+            block.labels[nextRerouted - start] = last ? paths.label(nextRerouted) : 0;
+        }
+        for (int i = 0; i < count; i++) {
+            int holder = block.parents[i];
+            if (holder < start || holder - start >= count) {
+                holderTypes[i] = graph.type(holder);
+                holderPlaces[i] = placeByObject.get(holder);
+            }
+        }
+        return count;
     }
 
-    private void placeWhereHolderIs(int from, int to) {
-        for (int object = from; object < to; object++) {
-            int holder = paths.holder(object);
-            if (holder < object && (placeByObject.get(holder) != Places.TOP || holder == ROOT)) {
-                place(holder, object);
+    private void placeBlock(int start, int count, boolean last) {
+        int[] blockPlaces = scratchRun;
+        NativeRuns.read(placeByObject, start, blockPlaces);
+        for (int i = start == 0 ? 1 : 0; i < count; i++) {
+            if (blockPlaces[i] != Places.TOP) {
+                continue;
+            }
+            int holder = block.parents[i];
+            boolean near = holder >= start && holder - start < count;
+            int holderPlace = near ? blockPlaces[holder - start] : holderPlaces[i];
+            int object = start + i;
+            if (holderPlace == Places.TOP && holder != ROOT) {
+                blockPlaces[i] = last ? placeAfterHolders(object) : Places.TOP;
+            } else if (!last || placeByObject.get(object) == Places.TOP) {
+                int holderType = near ? block.types[holder - start] : holderTypes[i];
+                int entry = find(holder, holderPlace, holderType, block.labels[i], object, block.types[i]);
+                blockPlaces[i] = add(entry, object, block.bytes[i], retained[i]);
+            } else {
+                blockPlaces[i] = placeByObject.get(object);
             }
         }
     }
 
-    private void placeTheRest(int from, int to) {
-        for (int object = from; object < to; object++) {
-            if (placeByObject.get(object) == Places.TOP) {
-                placeAfterHolders(object);
-            }
-        }
-    }
-
-    private void placeAfterHolders(int first) {
+    /** The slow way, which also places the holders on the way to {@code first} that have no place yet. */
+    private int placeAfterHolders(int first) {
         int top = 0;
-        int object = first;
-        int holder = paths.holder(object);
-        while (holder > first && placeByObject.get(holder) == Places.TOP) {
+        int holder = first;
+        for (; holder != ROOT && placeByObject.get(holder) == Places.TOP; holder = paths.holder(holder)) {
             stack.growTo(top + 1);
-            stack.set(top++, object);
-            object = holder;
-            holder = paths.holder(object);
+            stack.set(top++, holder);
         }
-        place(holder, object);
         while (top > 0) {
+            int object = stack.get(--top);
+            int entry = find(
+                    holder,
+                    placeByObject.get(holder),
+                    graph.type(holder),
+                    paths.label(object),
+                    object,
+                    graph.type(object));
+            add(entry, object, graph.shallowBytes(object), dominators.retainedBytes(object));
             holder = object;
-            object = stack.get(--top);
-            place(holder, object);
         }
+        return placeByObject.get(first);
     }
 
-    private void place(int holder, int object) {
-        int label = paths.label(object);
-        int holderType = graph.type(holder);
-        int type = graph.type(object);
+    /** Returns the cache entry for a step, having made it if need be. */
+    private int find(int holder, int holderPlace, int holderType, int label, int object, int type) {
         int step = label >= 0 && isArray[holderType] ? 0 : label;
-        long holderKey = (long) placeByObject.get(holder) << 32 | Integer.toUnsignedLong(step);
+        long holderKey = (long) holderPlace << 32 | Integer.toUnsignedLong(step);
         long typesKey = (long) holderType << 32 | type;
         long hash = (holderKey * 0x9E3779B97F4A7C15L + typesKey) * 0xC2B2AE3D27D4EB4FL;
         int entry = WIDTH * (int) (hash >>> (Long.SIZE - CACHE_BITS));
@@ -139,14 +168,20 @@ final class Placement {
             cache[entry + HOLDER_KEY] = holder != ROOT && folding.goesByType(holderType, type) ? holderKey : -1;
             cache[entry + TYPES_KEY] = typesKey;
         }
-        placeByObject.set(object, (int) cache[entry + PLACE]);
+        return entry;
+    }
+
+    /** Returns the place. */
+    private int add(int entry, int object, long bytes, long retainedBytes) {
+        int place = (int) cache[entry + PLACE];
+        placeByObject.set(object, place);
         cache[entry + COUNT]++;
-        cache[entry + BYTES] += graph.shallowBytes(object);
-        long retained = dominators.retainedBytes(object);
-        if (retained > cache[entry + LARGEST_BYTES]) {
-            cache[entry + LARGEST_BYTES] = retained;
+        cache[entry + BYTES] += bytes;
+        if (retainedBytes > cache[entry + LARGEST_BYTES]) {
+            cache[entry + LARGEST_BYTES] = retainedBytes;
             cache[entry + LARGEST] = object;
         }
+        return place;
     }
 
     private void replace(int entry, int holder, int label, int object) {

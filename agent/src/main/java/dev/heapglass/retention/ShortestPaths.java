@@ -87,6 +87,11 @@ public final class ShortestPaths {
         return origin >= 0 ? edges.extraFrom(origin) : ~origin;
     }
 
+    /** The least object from {@code from} on whose best edge is not its first, or -1. */
+    int nextRerouted(int from) {
+        return rerouted.next(from);
+    }
+
     /** The label of the edge from the holder. */
     public int label(int object) {
         if (!rerouted.has(object)) {

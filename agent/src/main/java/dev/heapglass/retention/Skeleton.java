@@ -3,11 +3,13 @@ package dev.heapglass.retention;
 import static dev.heapglass.graph.Graph.ROOT;
 
 import dev.heapglass.graph.Bits;
+import dev.heapglass.graph.Block;
 import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Edges;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.refs.Hold;
 import dev.heapglass.vm.NativeInts;
+import dev.heapglass.vm.NativeRuns;
 import dev.heapglass.walk.Link;
 import dev.heapglass.walk.Progress;
 
@@ -168,37 +170,48 @@ final class Skeleton {
 
     /** Finds the node above each object that is the source of an edge, and how far above it is. */
     private void locate(Bits nodes, Bits leadsToNode, boolean classesAreHeld) {
+        Block block = new Block(graph);
         int[] lastHolders = new int[heldMirrors.length];
-        int node = 0;
+        int start = 0;
+        int end = 0;
         for (int object = 1; object < graph.size(); object++) {
-            Analysis.tick(progress, object);
             if (!classesAreHeld && (object = leadsToNode.next(object)) < 0) {
                 return;
             }
-            int type = graph.type(object);
-            int parent = edges.parent(object);
-            int weight = weightFrom(parent, edges.label(object), roles[type].isStorage());
-            if (nodes.has(object)) {
-                objectByNode.set(++node, object);
-                firstEdges.set(2 * node, nodeAbove.get(parent));
-                firstEdges.set(2 * node + 1, weight);
-                nodeAbove.set(object, node);
-                if (roles[type].isStorage()) {
-                    storage.add(node);
-                }
-            } else {
-                nodeAbove.set(object, nodeAbove.get(parent));
-                weightBelowNode.set(object, weight);
+            if (object >= end) {
+                progress.checkCancelled();
+                start = NativeRuns.startOf(object);
+                end = start + block.load(start);
             }
-            if (classesAreHeld) {
-                int mirror = heldMirrors[type];
-                if (mirror != ROOT
-                        && !sameWay(lastHolders[type], object)
-                        && counts(object, Link.CLASS.label(), mirror)) {
-                    lastHolders[type] = object;
-                    classHolders.add(object);
-                }
+            int type = block.types[object - start];
+            locate(
+                    object,
+                    nodes.has(object),
+                    block.parents[object - start],
+                    block.labels[object - start],
+                    roles[type].isStorage());
+            int mirror = heldMirrors[type];
+            if (mirror != ROOT && !sameWay(lastHolders[type], object) && counts(object, Link.CLASS.label(), mirror)) {
+                lastHolders[type] = object;
+                classHolders.add(object);
             }
+        }
+    }
+
+    private void locate(int object, boolean isNode, int parent, int label, boolean isStorage) {
+        int weight = weightFrom(parent, label, isStorage);
+        if (!isNode) {
+            nodeAbove.set(object, nodeAbove.get(parent));
+            weightBelowNode.set(object, weight);
+            return;
+        }
+        int node = nodeByObject.of(object);
+        objectByNode.set(node, object);
+        firstEdges.set(2 * node, nodeAbove.get(parent));
+        firstEdges.set(2 * node + 1, weight);
+        nodeAbove.set(object, node);
+        if (isStorage) {
+            storage.add(node);
         }
     }
 

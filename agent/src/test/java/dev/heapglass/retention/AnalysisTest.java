@@ -25,8 +25,10 @@ class AnalysisTest {
         final List<List<Integer>> successors = new ArrayList<>(List.of(new ArrayList<>()));
         final List<Long> bytes = new ArrayList<>(List.of(0L));
 
-        RandomGraph(Random random, boolean withClasses) {
-            int size = 2 + random.nextInt(random.nextBoolean() ? 12 : 120);
+        RandomGraph(int seed, boolean withClasses) {
+            Random random = new Random(seed);
+            // Now and then one that spans several blocks.
+            int size = seed % 400 == 0 ? 4200 : 2 + random.nextInt(random.nextBoolean() ? 12 : 120);
             int reach = 1 + random.nextInt(random.nextBoolean() ? 3 : size);
             double extraEdges = random.nextDouble() * (random.nextBoolean() ? 0.3 : 2);
             List<Object> samples = new ArrayList<>(List.of(PLAIN));
@@ -80,7 +82,7 @@ class AnalysisTest {
     @Test
     void dominatorsAndRetainedSizesEqualBruteForce() {
         for (int seed = 0; seed < 1500; seed++) {
-            RandomGraph graph = new RandomGraph(new Random(seed), seed % 2 == 0);
+            RandomGraph graph = new RandomGraph(seed, seed % 3 == 0);
             int size = graph.successors.size();
             long[] retained = new long[size];
             int[] dominators = new int[size];
@@ -120,12 +122,13 @@ class AnalysisTest {
     @Test
     void pathsAreAsShortAsABreadthFirstSearchFindsAndPlacesHoldEveryByte() {
         for (int seed = 0; seed < 500; seed++) {
-            RandomGraph graph = new RandomGraph(new Random(seed), false);
+            RandomGraph graph = new RandomGraph(seed, false);
             int[] distances = graph.distancesWithout(-1);
             try (Analysis analysis = graph.built.analyse()) {
                 for (int id = 1; id < distances.length; id++) {
                     int holder = analysis.paths().holder(id);
                     assertThat(graph.successors.get(holder)).as("seed %d", seed).contains(id);
+                    assertThat(analysis.places().of(id)).as("seed %d", seed).isNotEqualTo(Places.TOP);
                     assertThat(distances[holder] + 1).as("seed %d", seed).isEqualTo(distances[id]);
                 }
                 Path path = analysis.holders().pathOf(distances.length - 1);

@@ -64,9 +64,4 @@ public final class GraphReplies {
                     age.print(text.blank());
                 });
     }
-
-    /** What to paste into a shell to get {@code target}. */
-    static String command(Request request, String target) {
-        return "GET " + target;
-    }
 }

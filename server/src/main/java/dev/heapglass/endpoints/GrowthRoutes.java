@@ -68,9 +68,7 @@ final class GrowthRoutes {
                 .orElse(null);
         int top = request.get(TOP, DEFAULT_SUSPECTS);
         return replies.read(
-                request.get(FRESH, true),
-                Set.of(),
-                graph -> SuspectsReport.of(graph, since, top, target -> GraphReplies.command(request, target)));
+                request.get(FRESH, true), Set.of(), graph -> SuspectsReport.of(graph, since, top, request::curl));
     }
 
     private Reply save(Request request) throws InterruptedException {
