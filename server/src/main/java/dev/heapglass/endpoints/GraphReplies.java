@@ -3,14 +3,17 @@ package dev.heapglass.endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
+import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.Probe;
 import dev.heapglass.inspect.Graphs;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.report.GraphAge;
 import dev.heapglass.report.GraphReport;
 import dev.heapglass.report.Json;
+import dev.heapglass.vm.Refusal;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +26,16 @@ public final class GraphReplies {
     /** Rows are built on the host's heap, so there is a limit. */
     public static final Param<Integer> TOP = Param.integer("top", "how many rows", 1, 10_000);
 
+    static final Param<Long> UNDER = id("under", "only what is below this object");
+
     private final Graphs graphs;
 
     GraphReplies(Graphs graphs) {
         this.graphs = graphs;
+    }
+
+    static Param<Long> id(String name, String help) {
+        return new Param<>(name, help, "an id from /dominators, /paths or /suspects", Long::valueOf);
     }
 
     public Graphs graphs() {
@@ -42,6 +51,20 @@ public final class GraphReplies {
     public Reply read(boolean fresh, Set<Probe> probes, Function<KeptGraph, GraphReport> view)
             throws InterruptedException {
         return graphs.read(fresh, probes, graph -> reply(graph, view.apply(graph)));
+    }
+
+    /** Answers for the object that {@link #UNDER} names, or else for the root, as {@link #read(Request, Function)} does. */
+    Reply readUnder(Request request, BiFunction<KeptGraph, Integer, Reply> view) throws InterruptedException {
+        long under = request.get(UNDER, 0L);
+        boolean fresh = request.get(FRESH, false);
+        if (under == 0) {
+            return graphs.read(fresh, graph -> view.apply(graph, Graph.ROOT));
+        } else if (fresh) {
+            throw new Refusal(
+                    Refusal.Kind.INVALID,
+                    "a fresh graph has new ids, so 'under' would expire: leave out one of the two");
+        }
+        return graphs.readObject(under, view);
     }
 
     /** The report with the walk's warnings and the graph's age. For use while {@code graph} is lent. */

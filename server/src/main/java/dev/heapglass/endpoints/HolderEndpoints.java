@@ -2,6 +2,7 @@ package dev.heapglass.endpoints;
 
 import static dev.heapglass.endpoints.GraphReplies.FRESH;
 import static dev.heapglass.endpoints.GraphReplies.TOP;
+import static dev.heapglass.endpoints.GraphReplies.UNDER;
 
 import dev.heapglass.api.ClassPattern;
 import dev.heapglass.api.Endpoints;
@@ -18,15 +19,13 @@ import dev.heapglass.report.Json;
 import dev.heapglass.report.ObjectReport;
 import dev.heapglass.report.PathsReport;
 import dev.heapglass.retention.MergedPaths;
-import dev.heapglass.vm.Refusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Who holds the memory, and what grew. */
 public final class HolderEndpoints implements Endpoints {
-    private static final Param<Long> ID = id("id", "the object");
-    private static final Param<Long> UNDER = id("under", "the level below this object");
+    private static final Param<Long> ID = GraphReplies.id("id", "the object");
     private static final int DEFAULT_ROWS = 20;
     private static final int DEFAULT_PATHS = 10;
 
@@ -36,10 +35,6 @@ public final class HolderEndpoints implements Endpoints {
     public HolderEndpoints(Inspector inspector) {
         graphs = new Graphs(inspector, Graphs.DEFAULT_KEEP);
         replies = new GraphReplies(graphs);
-    }
-
-    private static Param<Long> id(String name, String help) {
-        return new Param<>(name, help, "an id from /dominators, /paths or /suspects", Long::valueOf);
     }
 
     /** For other views of the same graph. */
@@ -85,20 +80,13 @@ public final class HolderEndpoints implements Endpoints {
     private Reply dominators(Request request) throws InterruptedException {
         ClassPattern pattern = request.get(Param.CLASS).orElse(null);
         int top = request.get(TOP, DEFAULT_ROWS);
-        long under = request.get(UNDER, 0L);
-        if (under == 0) {
-            return replies.read(
-                    request,
-                    graph -> pattern == null
-                            ? DominatorReport.level(graph, Graph.ROOT, null, top)
-                            : DominatorReport.instances(graph, pattern, top));
-        } else if (request.get(FRESH, false)) {
-            throw new Refusal(
-                    Refusal.Kind.INVALID,
-                    "a fresh graph has new ids, so 'under' would expire: leave out one of the two");
-        }
-        return graphs.readObject(
-                under, (graph, object) -> replies.reply(graph, DominatorReport.level(graph, object, pattern, top)));
+        return replies.readUnder(
+                request,
+                (graph, object) -> replies.reply(
+                        graph,
+                        object == Graph.ROOT && pattern != null
+                                ? DominatorReport.instances(graph, pattern, top)
+                                : DominatorReport.level(graph, object, pattern, top)));
     }
 
     private Reply object(Request request) {

@@ -7,10 +7,14 @@ import java.util.List;
 
 /** The classic leaks. */
 public final class LeakEndpoints implements Endpoints {
-    public LeakEndpoints(Inspector inspector, HolderEndpoints holders) {}
+    private final GraphReplies replies;
+
+    public LeakEndpoints(Inspector inspector, HolderEndpoints holders) {
+        replies = holders.replies();
+    }
 
     @Override
     public List<Route> routes() {
-        return List.of();
+        return List.of(new FlameRoute(replies).route());
     }
 }
