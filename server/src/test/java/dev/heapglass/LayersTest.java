@@ -29,6 +29,7 @@ class LayersTest {
             "graph",
             "retention",
             "leaks",
+            "values",
             "cards",
             "instrument",
             "inspect",

@@ -60,6 +60,16 @@ public final class Classes {
         return matches;
     }
 
+    /** For each type, whether it is {@code base} or extends it. */
+    public boolean[] extending(Class<?> base) {
+        boolean[] matches = new boolean[types.size()];
+        for (int type = 1; type < matches.length; type++) {
+            Class<?> live = classOf(type);
+            matches[type] = live != null && base.isAssignableFrom(live);
+        }
+        return matches;
+    }
+
     /** Null if the class has been unloaded since the walk. Do not keep it. */
     public @Nullable Class<?> classOf(int type) {
         return types.get(type).type().get();

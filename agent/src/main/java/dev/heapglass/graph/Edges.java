@@ -84,6 +84,16 @@ public final class Edges {
         void edge(int from, int label, int to);
     }
 
+    /** Shows every edge. */
+    public void forEach(Visitor visitor) {
+        for (int object = 1; object < size(); object++) {
+            visitor.edge(parent(object), label(object), object);
+        }
+        for (int edge = 0; edge < extraCount(); edge++) {
+            visitor.edge(extraFrom(edge), extraLabel(edge), extraTo(edge));
+        }
+    }
+
     /** Scans for the edges that leave {@code object}: about a millisecond for each million objects. */
     public void forEachFrom(int object, Visitor visitor) {
         forEachChild(object, child -> visitor.edge(object, label(child), child));

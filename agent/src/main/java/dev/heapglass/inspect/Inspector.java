@@ -46,6 +46,11 @@ public final class Inspector implements AutoCloseable {
         return jobs;
     }
 
+    /** For use inside a job. */
+    StackRoots frames() {
+        return stackRoots;
+    }
+
     /** The walker, whose {@code walk} is for use inside a job. */
     public synchronized Walker walker() {
         if (walker == null) {

@@ -1,13 +1,12 @@
 package dev.heapglass.retention;
 
 import dev.heapglass.graph.Probe;
+import dev.heapglass.vm.BufferKind;
 import dev.heapglass.vm.Raw;
 import dev.heapglass.vm.ReferenceFields;
 import dev.heapglass.vm.ThreadFields;
 import java.lang.ref.Reference;
-import java.nio.Buffer;
-import java.nio.MappedByteBuffer;
-import java.util.Objects;
+import java.nio.ByteBuffer;
 
 /** What every graph notes of the JDK's objects. Each reads fields that the class it applies to is known to have. */
 public enum JdkProbe implements Probe {
@@ -20,7 +19,7 @@ public enum JdkProbe implements Probe {
 
         @Override
         public long read(Object object) {
-            return Raw.getInt(object, Offsets.THREAD_LOCAL_HASH);
+            return Raw.getInt(object, THREAD_LOCAL_HASH);
         }
     },
 
@@ -55,23 +54,40 @@ public enum JdkProbe implements Probe {
     DIRECT_BYTES {
         @Override
         public boolean appliesTo(Class<?> type) {
-            return Offsets.DIRECT_BUFFER.isAssignableFrom(type);
+            return BufferKind.TYPE.isAssignableFrom(type);
         }
 
         @Override
         public long read(Object object) {
-            boolean owner =
-                    Raw.reference(object, Offsets.CLEANER) != null && Raw.reference(object, Offsets.FILE) == null;
-            return owner ? Raw.getInt(object, Offsets.CAPACITY) : NOTHING;
+            return BufferKind.ALLOCATED.capacityOr((ByteBuffer) object, NOTHING);
+        }
+    },
+
+    /** The capacity of each buffer that maps a file. */
+    MAPPED_BYTES {
+        @Override
+        public boolean appliesTo(Class<?> type) {
+            return DIRECT_BYTES.appliesTo(type);
+        }
+
+        @Override
+        public long read(Object object) {
+            return BufferKind.MAPPED.capacityOr((ByteBuffer) object, NOTHING);
+        }
+    },
+
+    /** The capacity of each buffer that wraps memory from elsewhere. */
+    WRAPPED_BYTES {
+        @Override
+        public boolean appliesTo(Class<?> type) {
+            return DIRECT_BYTES.appliesTo(type);
+        }
+
+        @Override
+        public long read(Object object) {
+            return BufferKind.WRAPPED.capacityOr((ByteBuffer) object, NOTHING);
         }
     };
 
-    private static final class Offsets {
-        static final Class<?> DIRECT_BUFFER =
-                Objects.requireNonNull(Class.forName(Buffer.class.getModule(), "java.nio.DirectByteBuffer"));
-        static final long CLEANER = Raw.fieldOffset(DIRECT_BUFFER, "cleaner");
-        static final long FILE = Raw.fieldOffset(MappedByteBuffer.class, "fd");
-        static final long CAPACITY = Raw.fieldOffset(Buffer.class, "capacity");
-        static final long THREAD_LOCAL_HASH = Raw.fieldOffset(ThreadLocal.class, "threadLocalHashCode");
-    }
+    private static final long THREAD_LOCAL_HASH = Raw.fieldOffset(ThreadLocal.class, "threadLocalHashCode");
 }

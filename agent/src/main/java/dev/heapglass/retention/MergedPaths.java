@@ -3,6 +3,8 @@ package dev.heapglass.retention;
 import dev.heapglass.graph.Classes;
 import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
+import dev.heapglass.graph.Notes;
+import dev.heapglass.graph.Probe;
 import dev.heapglass.vm.NativeInts;
 import java.util.Comparator;
 import java.util.List;
@@ -48,6 +50,18 @@ public record MergedPaths(List<Row> rows, long objects, long bytes, long pathCou
                 top,
                 place -> matches[graph.type(places.firstObject(place))] ? places.count(place) : 0,
                 places::bytes);
+    }
+
+    /** The paths of the objects that {@code probes} noted, weighted by the notes, which are byte counts. */
+    public static MergedPaths ofNotes(Analysis analysis, List<? extends Probe> probes, int top) {
+        return of(analysis, top, members -> {
+            for (Probe probe : probes) {
+                Notes notes = analysis.graph().notes(probe);
+                for (int i = 0; i < notes.size(); i++) {
+                    members.add(notes.object(i), notes.value(i));
+                }
+            }
+        });
     }
 
     /** The paths to the objects that {@code source} names, weighted by the bytes that it gives. */

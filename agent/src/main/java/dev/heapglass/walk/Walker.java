@@ -8,6 +8,7 @@ import dev.heapglass.vm.HeapChanged;
 import dev.heapglass.vm.MemoryBudget;
 import dev.heapglass.vm.Refusal;
 import dev.heapglass.vm.Route;
+import dev.heapglass.vm.Shapes;
 import java.lang.instrument.Instrumentation;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,6 +38,10 @@ public final class Walker {
         this.listener = listener;
         this.route = Route.choose(instrumentation, options.portable());
         this.coverageMeter = new CoverageMeter(options.portable());
+    }
+
+    public Shapes shapes() {
+        return route.shapes();
     }
 
     /**

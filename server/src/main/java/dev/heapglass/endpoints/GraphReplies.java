@@ -28,6 +28,9 @@ public final class GraphReplies {
 
     static final Param<Long> UNDER = id("under", "only what is below this object");
 
+    static final Param<Boolean> VALUES =
+            Param.flag("values", "show the host's values; the default if the agent has values=true, and refused if not");
+
     private final Graphs graphs;
 
     GraphReplies(Graphs graphs) {

@@ -3,6 +3,7 @@ package dev.heapglass.endpoints;
 import static dev.heapglass.endpoints.GraphReplies.FRESH;
 import static dev.heapglass.endpoints.GraphReplies.TOP;
 import static dev.heapglass.endpoints.GraphReplies.UNDER;
+import static dev.heapglass.endpoints.GraphReplies.VALUES;
 
 import dev.heapglass.api.ClassPattern;
 import dev.heapglass.api.Endpoints;
@@ -13,12 +14,15 @@ import dev.heapglass.api.Route;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.inspect.Graphs;
 import dev.heapglass.inspect.Inspector;
+import dev.heapglass.inspect.Values;
 import dev.heapglass.report.DominatorReport;
 import dev.heapglass.report.GraphAge;
 import dev.heapglass.report.Json;
 import dev.heapglass.report.ObjectReport;
+import dev.heapglass.report.ObjectValuesReport;
 import dev.heapglass.report.PathsReport;
 import dev.heapglass.retention.MergedPaths;
+import dev.heapglass.values.Reading;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,10 +33,12 @@ public final class HolderEndpoints implements Endpoints {
     private static final int DEFAULT_ROWS = 20;
     private static final int DEFAULT_PATHS = 10;
 
+    private final Inspector inspector;
     private final Graphs graphs;
     private final GraphReplies replies;
 
     public HolderEndpoints(Inspector inspector) {
+        this.inspector = inspector;
         graphs = new Graphs(inspector, Graphs.DEFAULT_KEEP);
         replies = new GraphReplies(graphs);
     }
@@ -55,7 +61,7 @@ public final class HolderEndpoints implements Endpoints {
                         .params(UNDER, Param.CLASS, TOP, FRESH)
                         .example("/dominators?top=10"),
                 Route.get("/objects/{id}", "One object: its path, its fields and its referrers.", this::object)
-                        .params(TOP)
+                        .params(TOP, VALUES)
                         .example("/objects/1")
                         .quick(),
                 Route.get(
@@ -91,8 +97,16 @@ public final class HolderEndpoints implements Endpoints {
 
     private Reply object(Request request) {
         int top = request.get(TOP, DEFAULT_ROWS);
-        return graphs.readObject(
-                request.path(ID), (graph, object) -> replies.reply(graph, ObjectReport.of(graph, object, top)));
+        Optional<Values> values = Values.of(inspector, request.get(VALUES));
+        return graphs.readObject(request.path(ID), (graph, object) -> {
+            ObjectReport report = ObjectReport.of(graph, object, top);
+            if (values.isEmpty()) {
+                return replies.reply(graph, report);
+            }
+            ObjectValuesReport full =
+                    new ObjectValuesReport(report, Reading.of(values.get().in(graph), object, top));
+            return replies.reply(graph, full.json(), full);
+        });
     }
 
     private Reply status() {

@@ -1,20 +1,71 @@
 package dev.heapglass.endpoints;
 
+import static dev.heapglass.endpoints.GraphReplies.FRESH;
+import static dev.heapglass.endpoints.GraphReplies.VALUES;
+
 import dev.heapglass.api.Endpoints;
+import dev.heapglass.api.Param;
+import dev.heapglass.api.Reply;
+import dev.heapglass.api.Request;
 import dev.heapglass.api.Route;
 import dev.heapglass.inspect.Inspector;
+import dev.heapglass.inspect.KeptGraph;
+import dev.heapglass.inspect.Values;
+import dev.heapglass.leaks.Waste;
+import dev.heapglass.report.BuffersReport;
+import dev.heapglass.report.GraphReport;
+import dev.heapglass.report.LoadersReport;
+import dev.heapglass.report.ThreadLocalsReport;
+import dev.heapglass.report.WasteReport;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 
-/** The classic leaks. */
+/** The classic leaks, waste and the flame graph. */
 public final class LeakEndpoints implements Endpoints {
+    /** Each reply has several lists, whose rows carry whole paths. */
+    private static final Param<Integer> TOP = Param.integer("top", "how many rows in each list", 1, 1_000);
+
+    private static final int DEFAULT_ROWS = 10;
+
+    private final Inspector inspector;
     private final GraphReplies replies;
 
     public LeakEndpoints(Inspector inspector, HolderEndpoints holders) {
+        this.inspector = inspector;
         replies = holders.replies();
     }
 
     @Override
     public List<Route> routes() {
-        return List.of(new FlameRoute(replies).route());
+        return List.of(
+                view("/loaders", "Class loaders: duplicate classes, and what pins each loader.", LoadersReport::of),
+                view(
+                        "/threadlocals",
+                        "Thread-locals by value and thread; stale entries; values that reach their own key.",
+                        ThreadLocalsReport::of),
+                view("/buffers", "Direct and mapped memory by holder, slices counted once.", BuffersReport::of),
+                Route.get("/waste", "Duplicate strings and arrays, and slack in collections, by holder.", this::waste)
+                        .params(TOP, FRESH, VALUES),
+                new FlameRoute(replies).route());
+    }
+
+    private Route view(String path, String summary, BiFunction<KeptGraph, Integer, GraphReport> report) {
+        return Route.get(
+                        path,
+                        summary,
+                        request -> replies.read(request, kept -> report.apply(kept, request.get(TOP, DEFAULT_ROWS))))
+                .params(TOP, FRESH);
+    }
+
+    private Reply waste(Request request) throws InterruptedException {
+        Optional<Values> values = Values.of(inspector, request.get(VALUES));
+        return replies.read(
+                request.get(FRESH, false),
+                Waste.probes(),
+                kept -> WasteReport.of(
+                        kept,
+                        request.get(TOP, DEFAULT_ROWS),
+                        values.map(allowed -> allowed.in(kept)).orElse(null)));
     }
 }

@@ -64,6 +64,10 @@ public record PathReport(String expression, Hold hold, List<Hop> steps) {
 
     /** A remark for a path that is not plainly strong, with a leading space; or nothing. */
     public String weakness() {
+        return weakness(hold);
+    }
+
+    static String weakness(Hold hold) {
         return switch (hold) {
             case STRONG -> "";
             case STACK -> " (only through a thread's frames)";

@@ -33,6 +33,11 @@ public final class Text {
         return line("");
     }
 
+    /** The line below a list from which {@code top} has cut {@code count} rows, if it has cut any. */
+    public Text more(long count) {
+        return count > 0 ? format("... and %s more; raise top to see them", Units.count(count)) : this;
+    }
+
     public Text table(Table table) {
         table.writeTo(this);
         return this;
