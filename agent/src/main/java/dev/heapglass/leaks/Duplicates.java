@@ -101,6 +101,7 @@ public record Duplicates(MergedPaths byHolder, long groupCount, List<Group> larg
     }
 
     private static long wastedBytes(NativeInts groups, int group) {
-        return ((long) groups.get(group + HIGH_WORDS) << 32 | Integer.toUnsignedLong(groups.get(group + LOW_WORDS))) << 3;
+        return ((long) groups.get(group + HIGH_WORDS) << 32 | Integer.toUnsignedLong(groups.get(group + LOW_WORDS)))
+                << 3;
     }
 }

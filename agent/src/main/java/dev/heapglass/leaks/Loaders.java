@@ -114,7 +114,8 @@ public final class Loaders {
             if (type != null && !type.isArray() && !type.isPrimitive()) {
                 Loader loader = byMirror.getOrDefault(mirror, bootstrap);
                 loader.classes++;
-                loader.name = Objects.requireNonNullElse(VmRoots.permanentLoaderName(type.getClassLoader()), loader.name);
+                loader.name =
+                        Objects.requireNonNullElse(VmRoots.permanentLoaderName(type.getClassLoader()), loader.name);
                 copiesByName.merge(type.getName(), 1, Integer::sum);
             }
         }

@@ -97,7 +97,8 @@ final class Slack implements Probe {
         return new Slack(
                 ArrayDeque.class,
                 "elements",
-                (deque, length) -> 1L + Math.floorMod(tail.applyAsLong(deque) - head.applyAsLong(deque), Math.max(1, length)));
+                (deque, length) ->
+                        1L + Math.floorMod(tail.applyAsLong(deque) - head.applyAsLong(deque), Math.max(1, length)));
     }
 
     private static Slack hashed(Class<?> type, String sizeField, boolean powerOfTwo) {

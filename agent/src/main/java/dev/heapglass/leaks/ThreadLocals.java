@@ -116,7 +116,9 @@ public final class ThreadLocals {
     public Kind kindOf(Entry entry) {
         return new Kind(
                 analysis.names().threadLocalName(entry.object),
-                entry.value == 0 ? "null" : Names.typeName(graph.classOf(entry.value).name()));
+                entry.value == 0
+                        ? "null"
+                        : Names.typeName(graph.classOf(entry.value).name()));
     }
 
     private void add(int object, int value, OwnKeys ownKeys) {
@@ -127,7 +129,8 @@ public final class ThreadLocals {
         long bytes = analysis.dominators().retainedBytes(object);
         boolean heldByValue = key != 0 && ownKeys.isHeldByOwnValue(key);
         boolean reachesKey = key != 0 && value != 0 && ownKeys.reaches(value, key);
-        Totals one = new Totals(1, bytes, key == 0 ? 1 : 0, key == 0 ? bytes : 0, reachesKey ? 1 : 0, heldByValue ? 1 : 0);
+        Totals one =
+                new Totals(1, bytes, key == 0 ? 1 : 0, key == 0 ? bytes : 0, reachesKey ? 1 : 0, heldByValue ? 1 : 0);
         Entry entry = new Entry(object, value, threadOf(object), bytes);
         long placeAndType = (long) analysis.places().of(key) << 32 | graph.type(value);
         total.add(one, entry);

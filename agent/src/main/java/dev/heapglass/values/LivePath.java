@@ -157,7 +157,8 @@ public final class LivePath {
 
     private boolean isAlike(int object, Object live) {
         return live.getClass() == graph.classes().classOf(graph.type(object))
-                && (!live.getClass().isArray() || ArrayLayout.of(live).bytes(Array.getLength(live)) == graph.shallowBytes(object));
+                && (!live.getClass().isArray()
+                        || ArrayLayout.of(live).bytes(Array.getLength(live)) == graph.shallowBytes(object));
     }
 
     private String edgeInto(int object) {

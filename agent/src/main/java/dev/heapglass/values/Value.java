@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param cut whether {@code value} is only the start
  */
 public record Value(
-        @Nullable String name, @Nullable String type, @Nullable String value, @Nullable Integer length, boolean cut) {
+        @Nullable String name,
+        @Nullable String type,
+        @Nullable String value,
+        @Nullable Integer length,
+        boolean cut) {
     private static final Set<Class<?>> BOXES = Set.of(
             Boolean.class,
             Byte.class,

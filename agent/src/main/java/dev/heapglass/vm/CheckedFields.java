@@ -25,7 +25,9 @@ public final class CheckedFields {
 
     /** The value at an offset for which {@link #hasReferenceAt} is true. */
     public @Nullable Object referenceAt(Object holder, int offset) {
-        return read(holder, fieldAt(holder, offset).filter(DeclaredField::isReference).orElseThrow());
+        return read(
+                holder,
+                fieldAt(holder, offset).filter(DeclaredField::isReference).orElseThrow());
     }
 
     /** The static fields of a class, or the instance fields of another object, with their values, primitives boxed. */

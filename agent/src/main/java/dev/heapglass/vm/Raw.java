@@ -40,10 +40,6 @@ public final class Raw {
         return UNSAFE.getInt(holder, offset);
     }
 
-    public static byte getByte(Object holder, long offset) {
-        return UNSAFE.getByte(holder, offset);
-    }
-
     public static long getLong(Object holder, long offset) {
         return UNSAFE.getLong(holder, offset);
     }
