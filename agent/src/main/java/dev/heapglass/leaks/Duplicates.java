@@ -97,7 +97,7 @@ public record Duplicates(MergedPaths byHolder, long groupCount, List<Group> larg
     }
 
     private static int bit(long hash, int bits) {
-        return (int) ((hash >>> 32) * bits >>> 32);
+        return (int) (((hash >>> 32) * bits) >>> 32);
     }
 
     private static long wastedBytes(NativeInts groups, int group) {

@@ -60,7 +60,9 @@ final class FlameRoute {
         WalkSummary walk = kept.summary();
         Reply reply = format == Format.COLLAPSED
                 ? Reply.bytes("text/plain; charset=utf-8", out -> Stacks.writeCollapsed(flame, out))
-                : Reply.bytes("application/octet-stream", out -> Pprof.write(flame, walk.started(), walk.warnings(), out))
+                : Reply.bytes(
+                                "application/octet-stream",
+                                out -> Pprof.write(flame, walk.started(), walk.warnings(), out))
                         .header("Content-Disposition", "attachment; filename=\"heap.pb.gz\"");
         return reply.header("Heapglass-Total-Bytes", Long.toString(flame.heldBytes()))
                 .header("Heapglass-Walk-Complete", Boolean.toString(walk.complete()))

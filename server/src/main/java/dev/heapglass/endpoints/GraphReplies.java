@@ -28,8 +28,8 @@ public final class GraphReplies {
 
     static final Param<Long> UNDER = id("under", "only what is below this object");
 
-    static final Param<Boolean> VALUES =
-            Param.flag("values", "show the host's values; the default if the agent has values=true, and refused if not");
+    static final Param<Boolean> VALUES = Param.flag(
+            "values", "show the host's values; the default if the agent has values=true, and refused if not");
 
     private final Graphs graphs;
 

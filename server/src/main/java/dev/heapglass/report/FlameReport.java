@@ -87,7 +87,12 @@ public record FlameReport(long bytes, int nodes, List<Crumb> trail, Node tree) i
                 indent + node.name);
         node.children.forEach(child -> addRows(table, child, indent + "  "));
         if (node.more > 0 && node.more * 100 >= bytes) {
-            table.row(Units.bytes(node.more), Units.percent(node.more, bytes), null, null, indent + "  " + Stacks.OMITTED);
+            table.row(
+                    Units.bytes(node.more),
+                    Units.percent(node.more, bytes),
+                    null,
+                    null,
+                    indent + "  " + Stacks.OMITTED);
         }
     }
 }

@@ -36,7 +36,8 @@ public record Holdings(long count, long bytes, long pathCount, List<Row> holders
                     row.path.expression() + " -> " + target + row.path.weakness());
         }
         if (pathCount > holders.size()) {
-            table.row(Units.bytes(bytes - shownBytes), null, "on " + Plural.of(pathCount - holders.size(), "more path"));
+            table.row(
+                    Units.bytes(bytes - shownBytes), null, "on " + Plural.of(pathCount - holders.size(), "more path"));
         }
         text.table(table);
     }

@@ -64,7 +64,8 @@ public record LoadersReport(
         List<Row> rows = loaders.largestWithPins(top).stream()
                 .map(loader -> row(kept, loader))
                 .toList();
-        return new LoadersReport(loaders.all().size(), kinds, loaders.duplicates().size(), duplicates, rows);
+        return new LoadersReport(
+                loaders.all().size(), kinds, loaders.duplicates().size(), duplicates, rows);
     }
 
     private static Kind kind(String name, List<Loader> loaders) {
@@ -108,7 +109,8 @@ public record LoadersReport(
                     + analysis.names().edge(pin.from(), pin.label());
         }
         Hold hold = analysis.graph().hold(onPath ? pin.to() : pin.from());
-        return new Pin(expression, hold, analysis.names().describe(pin.to()), kept.id(pin.to()), Math.max(1, pin.count()));
+        return new Pin(
+                expression, hold, analysis.names().describe(pin.to()), kept.id(pin.to()), Math.max(1, pin.count()));
     }
 
     @Override

@@ -43,11 +43,14 @@ public final class Pprof {
         sampleType("objects", "count");
         sampleType("space", "bytes"); // The last one is the default.
         // A mapping that has functions keeps pprof from looking for a binary to take them from.
-        add(profile, 3, mapping -> { // mapping
-            mapping.writeUInt64(1, MAPPING_ID); // id
-            mapping.writeInt64(5, string("heapglass")); // filename
-            mapping.writeBool(7, true); // has_functions
-        });
+        add(
+                profile,
+                3,
+                mapping -> { // mapping
+                    mapping.writeUInt64(1, MAPPING_ID); // id
+                    mapping.writeInt64(5, string("heapglass")); // filename
+                    mapping.writeBool(7, true); // has_functions
+                });
         Stacks.forEach(flame, this::sample);
         profile.writeInt64(9, ChronoUnit.NANOS.between(Instant.EPOCH, taken)); // time_nanos
         for (String warning : warnings) {
@@ -60,20 +63,26 @@ public final class Pprof {
     }
 
     private void sampleType(String type, String unit) throws IOException {
-        add(profile, 1, valueType -> { // sample_type
-            valueType.writeInt64(1, string(type)); // type
-            valueType.writeInt64(2, string(unit)); // unit
-        });
+        add(
+                profile,
+                1,
+                valueType -> { // sample_type
+                    valueType.writeInt64(1, string(type)); // type
+                    valueType.writeInt64(2, string(unit)); // unit
+                });
     }
 
     private void sample(List<String> names, long objects, long bytes) throws IOException {
-        add(profile, 2, sample -> { // sample
-            for (int i = names.size() - 1; i >= 0; i--) {
-                sample.writeUInt64(1, location(names.get(i))); // location_id, leaf first
-            }
-            sample.writeInt64(2, objects); // value
-            sample.writeInt64(2, bytes);
-        });
+        add(
+                profile,
+                2,
+                sample -> { // sample
+                    for (int i = names.size() - 1; i >= 0; i--) {
+                        sample.writeUInt64(1, location(names.get(i))); // location_id, leaf first
+                    }
+                    sample.writeInt64(2, objects); // value
+                    sample.writeInt64(2, bytes);
+                });
     }
 
     private int location(String name) throws IOException {
@@ -84,15 +93,21 @@ public final class Pprof {
         int id = idByName.size() + 1;
         idByName.put(name, id);
         // No system_name: with one, pprof takes the name for C++ and strips what is in brackets.
-        add(profile, 5, function -> { // function
-            function.writeUInt64(1, id); // id
-            function.writeInt64(2, string(name)); // name
-        });
-        add(profile, 4, location -> { // location
-            location.writeUInt64(1, id); // id
-            location.writeUInt64(2, MAPPING_ID); // mapping_id
-            add(location, 4, line -> line.writeUInt64(1, id)); // line, function_id
-        });
+        add(
+                profile,
+                5,
+                function -> { // function
+                    function.writeUInt64(1, id); // id
+                    function.writeInt64(2, string(name)); // name
+                });
+        add(
+                profile,
+                4,
+                location -> { // location
+                    location.writeUInt64(1, id); // id
+                    location.writeUInt64(2, MAPPING_ID); // mapping_id
+                    add(location, 4, line -> line.writeUInt64(1, id)); // line, function_id
+                });
         return id;
     }
 

@@ -35,7 +35,11 @@ public record ThreadLocalsReport(
                         locals.kindOf(row.getValue().largest()).name()))
                 .toList();
         return new ThreadLocalsReport(
-                locals.total(), locals.byKind().size(), values, locals.byThread().size(), threads);
+                locals.total(),
+                locals.byKind().size(),
+                values,
+                locals.byThread().size(),
+                threads);
     }
 
     private static <K> Stream<Map.Entry<K, Tally>> largest(Map<K, Tally> tallies, int top) {
@@ -47,7 +51,11 @@ public record ThreadLocalsReport(
     private static ByValue byValue(KeptGraph kept, Kind kind, Tally tally) {
         Entry entry = tally.largest();
         return new ByValue(
-                kind.name(), kind.valueClass(), tally.totals(), kept.id(entry.value()), threadName(kept, entry.thread()));
+                kind.name(),
+                kind.valueClass(),
+                tally.totals(),
+                kept.id(entry.value()),
+                threadName(kept, entry.thread()));
     }
 
     private static String threadName(KeptGraph kept, int thread) {
@@ -79,7 +87,8 @@ public record ThreadLocalsReport(
     }
 
     private void printValues(Text text) {
-        Table table = new Table().right("retained").right("values").right("largest").left("thread-local");
+        Table table =
+                new Table().right("retained").right("values").right("largest").left("thread-local");
         for (ByValue row : values) {
             String name = row.threadLocal.equals(Names.STALE) ? "(stale)" : row.threadLocal;
             table.row(

@@ -17,7 +17,10 @@ public record WasteReport(long bytes, long heapBytes, Copies strings, Copies arr
 
     /** Equal objects, with one of them. {@code content} is null unless values are on. */
     public record Group(
-            long copies, long wastedBytes, ObjectRow example, @Nullable Reading content) {}
+            long copies,
+            long wastedBytes,
+            ObjectRow example,
+            @Nullable Reading content) {}
 
     /** With the contents of the largest groups if there is a {@code path} to read them by. */
     public static WasteReport of(KeptGraph kept, int top, @Nullable LivePath path) {
@@ -48,8 +51,7 @@ public record WasteReport(long bytes, long heapBytes, Copies strings, Copies arr
         text.format("Waste: %s, %s of the live heap", Units.bytes(bytes), Units.percent(bytes, heapBytes));
         print(text, "Duplicate strings", strings);
         print(text, "Duplicate arrays", arrays);
-        text.blank()
-                .format("Slack: %s in %s", Units.bytes(slack.bytes()), Plural.of(slack.count(), "collection"));
+        text.blank().format("Slack: %s in %s", Units.bytes(slack.bytes()), Plural.of(slack.count(), "collection"));
         slack.print(text, "unused", "collections");
     }
 

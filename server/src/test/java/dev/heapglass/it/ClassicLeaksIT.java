@@ -51,16 +51,20 @@ class ClassicLeaksIT {
     @Test
     void aLoaderLivesExactlyUntilItsLastListedPinIsGone() {
         JsonNode reply = host.json("/loaders?fresh=true");
-        assertThat(row(reply.get("duplicates"), "class", Plugin.class.getName()).get("copies").asInt())
+        assertThat(row(reply.get("duplicates"), "class", Plugin.class.getName())
+                        .get("copies")
+                        .asInt())
                 .isEqualTo(3);
         assertThat(plugins(reply))
-                .allSatisfy(loader -> assertThat(loader.get("bytes").asInt() - Plugin.DATA_BYTES).isBetween(0, 10 * KB));
+                .allSatisfy(loader -> assertThat(loader.get("bytes").asInt() - Plugin.DATA_BYTES)
+                        .isBetween(0, 10 * KB));
         assertThat(pins(reply))
                 .containsExactlyInAnyOrder(
                         List.of(CLASSICS + ".LISTENERS[element]", CLASSICS + ".cachedClass"),
                         List.of("thread \"context\".contextClassLoader"),
                         List.of("thread \"pooled\".threadLocals[fixture.leaks.Plugin.CURRENT]"));
-        assertThat(host.text("/loaders")).contains("pinned by " + CLASSICS + ".cachedClass -> class fixture.leaks.Plugin");
+        assertThat(host.text("/loaders"))
+                .contains("pinned by " + CLASSICS + ".cachedClass -> class fixture.leaks.Plugin");
         assertThat(host.ask("gc")).isEqualTo("3");
 
         host.ask("clear class");
@@ -80,9 +84,12 @@ class ClassicLeaksIT {
         assertThat(scratch.get("thread").asText()).isEqualTo(Classics.HOSTILE_NAME);
         assertTotals(scratch, 400, Map.of("entries", 2, "stale", 0, "reachKey", 0));
         assertTotals(row(values, "valueClass", "long[]"), 200, Map.of("entries", 1, "stale", 1));
-        assertTotals(row(values, "threadLocal", CLASSICS + "$Session.key"), 50, Map.of("reachKey", 1, "heldByValue", 1));
+        assertTotals(
+                row(values, "threadLocal", CLASSICS + "$Session.key"), 50, Map.of("reachKey", 1, "heldByValue", 1));
         assertTotals(row(values, "threadLocal", CLASSICS + ".SESSION"), 1, Map.of("reachKey", 1, "heldByValue", 0));
-        assertThat(row(values, "threadLocal", "fixture.leaks.Plugin.CURRENT").at("/total/heldByValue").asInt())
+        assertThat(row(values, "threadLocal", "fixture.leaks.Plugin.CURRENT")
+                        .at("/total/heldByValue")
+                        .asInt())
                 .isOne();
 
         assertTotals(row(reply.get("threads"), "thread", "scratch-1"), 100, Map.of("entries", 1, "stale", 0));
@@ -95,13 +102,18 @@ class ClassicLeaksIT {
     void directMemoryCountsOnceForItsOwnerAndEqualsTheJvmsCount() {
         JsonNode reply = host.json("/buffers");
         JsonNode direct = reply.at("/direct/holders");
-        assertThat(row(direct, "holder", CLASSICS + ".WHOLE").get("bytes").asInt()).isEqualTo(5 * 100 * KB);
-        assertThat(row(direct, "holder", CLASSICS + ".SLICES").get("bytes").asInt()).isEqualTo(5 * 300 * KB);
+        assertThat(row(direct, "holder", CLASSICS + ".WHOLE").get("bytes").asInt())
+                .isEqualTo(5 * 100 * KB);
+        assertThat(row(direct, "holder", CLASSICS + ".SLICES").get("bytes").asInt())
+                .isEqualTo(5 * 300 * KB);
         assertThat(direct.findValuesAsText("holder")).doesNotContain(CLASSICS + ".FREED", CLASSICS + ".MAPPED");
-        assertThat(row(reply.at("/mapped/holders"), "holder", CLASSICS + ".MAPPED").get("bytes").asInt())
+        assertThat(row(reply.at("/mapped/holders"), "holder", CLASSICS + ".MAPPED")
+                        .get("bytes")
+                        .asInt())
                 .isEqualTo(MAPPED_BYTES);
         // The agent's own threads have a few buffers for their sockets.
-        assertThat(reply.get("jvmBytes").asInt() - reply.at("/direct/bytes").asInt()).isBetween(0, 256 * KB);
+        assertThat(reply.get("jvmBytes").asInt() - reply.at("/direct/bytes").asInt())
+                .isBetween(0, 256 * KB);
     }
 
     @Test
@@ -122,15 +134,20 @@ class ClassicLeaksIT {
         JsonNode reply = host.json("/flame?top=300");
         long total = reply.at("/graph/bytes").asLong();
         assertThat(reply.get("nodes").asInt()).isEqualTo(300);
-        assertThat(sumOfTree(reply.get("tree"))).isEqualTo(total).isEqualTo(reply.get("bytes").asLong());
+        assertThat(sumOfTree(reply.get("tree")))
+                .isEqualTo(total)
+                .isEqualTo(reply.get("bytes").asLong());
 
         List<String> lines = host.text("/flame?format=collapsed").lines().toList();
-        assertThat(lines.stream().mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1))).sum())
+        assertThat(lines.stream()
+                        .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+                        .sum())
                 .isEqualTo(total);
         assertThat(lines).anyMatch(line -> line.startsWith("thread \"a\\u003bb \"<script>\"\\nc 12\";"));
 
         List<String> strings = new ArrayList<>();
-        assertThat(sumOfProfile(host.client().get("/flame?format=pprof").ok().bytes(), strings)).isEqualTo(total);
+        assertThat(sumOfProfile(host.client().get("/flame?format=pprof").ok().bytes(), strings))
+                .isEqualTo(total);
         assertThat(strings).startsWith("").contains("space", "bytes", "thread \"a;b \"<script>\"\\nc 12\"");
     }
 
@@ -161,14 +178,16 @@ class ClassicLeaksIT {
 
     private static List<List<String>> pins(JsonNode reply) {
         return plugins(reply).stream()
-                .map(loader -> loader.findValuesAsText("expression").stream().sorted().toList())
+                .map(loader ->
+                        loader.findValuesAsText("expression").stream().sorted().toList())
                 .toList();
     }
 
     private static void assertTotals(JsonNode row, int kilobytes, Map<String, Integer> counts) {
         JsonNode total = row.get("total");
         assertThat(total.get("bytes").asInt() / KB).isEqualTo(kilobytes);
-        Map<String, Integer> found = counts.keySet().stream().collect(toMap(key -> key, key -> total.get(key).asInt()));
+        Map<String, Integer> found = counts.keySet().stream()
+                .collect(toMap(key -> key, key -> total.get(key).asInt()));
         assertThat(found).isEqualTo(counts);
     }
 
@@ -180,13 +199,18 @@ class ClassicLeaksIT {
     }
 
     private static long retainedByWasteful() {
-        return host.json("/dominators?class=fixture.leaks.Wasteful").at("/objects/0/retainedBytes").asLong();
+        return host.json("/dominators?class=fixture.leaks.Wasteful")
+                .at("/objects/0/retainedBytes")
+                .asLong();
     }
 
     private static long sumOfTree(JsonNode node) {
         long sum = node.get("self").asLong()
                 + node.get("more").asLong()
-                + node.get("children").valueStream().mapToLong(ClassicLeaksIT::sumOfTree).sum();
+                + node.get("children")
+                        .valueStream()
+                        .mapToLong(ClassicLeaksIT::sumOfTree)
+                        .sum();
         assertThat(node.get("value").asLong()).isEqualTo(sum);
         assertThat(node.get("more").asLong()).isNotNegative();
         return sum;

@@ -95,7 +95,7 @@ class StackRootsIT {
     void aHostWithNoMemoryLeftBlocksAndLives() {
         try (Host host = Fork.main(Full.class)
                 .flags("-Xmx64m", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-XX:-UseTLAB")
-.flags("-Xlog:disable", "-XX:+ExitOnOutOfMemoryError")
+                .flags("-Xlog:disable", "-XX:+ExitOnOutOfMemoryError")
                 .start()) {
             assertThat(host.readLine()).isEqualTo("survived");
         }

@@ -36,7 +36,10 @@ class ValuesIT {
 
     @Test
     void byDefaultNoEndpointShowsASecret() throws IOException {
-        try (Host host = Fork.main(Secrets.class).flags("-Xmx128m").options("cards=fixture.leaks").start()) {
+        try (Host host = Fork.main(Secrets.class)
+                .flags("-Xmx128m")
+                .options("cards=fixture.leaks")
+                .start()) {
             host.await("ready");
             Client client = host.client();
             List<String> replies = new ArrayList<>();
@@ -50,7 +53,9 @@ class ValuesIT {
                         case "DELETE" -> asker.delete(target);
                         default -> asker.get(target);
                     };
-                    assertThat(response.status()).as("%s: %s", target, response.text()).isLessThan(500);
+                    assertThat(response.status())
+                            .as("%s: %s", target, response.text())
+                            .isLessThan(500);
                     replies.add(response.headers() + response.text());
                 }
             }
@@ -87,24 +92,35 @@ class ValuesIT {
             host.await("ready");
             Client client = host.client().withToken(TOKEN);
             JsonNode waste = client.json("/waste");
-            assertThat(waste.at("/strings/groups/0/content/object/value").asText()).isEqualTo(WORD);
-            assertThat(waste.at("/arrays/groups/0/content/object/value").asText()).isEqualTo(WORD);
+            assertThat(waste.at("/strings/groups/0/content/object/value").asText())
+                    .isEqualTo(WORD);
+            assertThat(waste.at("/arrays/groups/0/content/object/value").asText())
+                    .isEqualTo(WORD);
 
             String account = "/objects/" + idOf(client, "Account");
             assertThat(fields(client.json(account)))
                     .isEqualTo(Map.of(
-                            "password", WORD,
-                            "pin", WORD,
-                            "card", Long.toString(NUMBER),
-                            "boxed", Long.toString(NUMBER),
-                            "unit", "DAYS",
-                            "digits", "4, 1",
-                            "self", "null"));
+                            "password",
+                            WORD,
+                            "pin",
+                            WORD,
+                            "card",
+                            Long.toString(NUMBER),
+                            "boxed",
+                            Long.toString(NUMBER),
+                            "unit",
+                            "DAYS",
+                            "digits",
+                            "4, 1",
+                            "self",
+                            "null"));
             assertThat(client.text(account)).contains('"' + WORD + '"', "{4, 1}");
             assertThat(client.text(account + "?values=false")).doesNotContain(GIVEAWAYS);
             assertThat(host.client().get(account).status()).isEqualTo(401);
             for (String name : List.of("OnThread", "Local", "Soft", "Inner", "Last")) {
-                assertThat(fields(client.json("/objects/" + idOf(client, name)))).as(name).isEqualTo(Map.of("secret", WORD));
+                assertThat(fields(client.json("/objects/" + idOf(client, name))))
+                        .as(name)
+                        .isEqualTo(Map.of("secret", WORD));
             }
             assertConstantsAndStaticsAreRead(client);
 
@@ -114,23 +130,26 @@ class ValuesIT {
                             + " fixture.leaks.Secrets$Box and now holds a fixture.leaks.Secrets$Bits")
                     .doesNotContain(GIVEAWAYS);
             assertThat(client.text("/objects/" + idOf(client, "Last"))).contains("now holds an array of another size");
-            assertThat(client.json("/waste").at("/arrays/groups/0/content/state").asText()).isEqualTo("changed");
+            assertThat(client.json("/waste")
+                            .at("/arrays/groups/0/content/state")
+                            .asText())
+                    .isEqualTo("changed");
 
             assertARestlessPathIsReadRightOrNotAtAll(host, client);
         }
     }
 
     private static void assertConstantsAndStaticsAreRead(Client client) {
-        JsonNode mirror = client.json("/objects/"
-                + client.json("/objects/" + idOf(client, "Inner")).at("/path/steps/0/id")
-                + "?top=100");
+        JsonNode mirror = client.json(
+                "/objects/" + client.json("/objects/" + idOf(client, "Inner")).at("/path/steps/0/id") + "?top=100");
         assertThat(fields(mirror)).containsEntry("NUMBER", Long.toString(NUMBER));
         JsonNode constants = mirror.get("fields")
                 .valueStream()
                 .filter(field -> field.get("edge").asText().equals("<constants>"))
                 .findFirst()
                 .orElseThrow();
-        assertThat(fields(client.json("/objects/" + constants.get("id") + "?top=100"))).containsValue("keeper");
+        assertThat(fields(client.json("/objects/" + constants.get("id") + "?top=100")))
+                .containsValue("keeper");
     }
 
     private static void assertARestlessPathIsReadRightOrNotAtAll(Host host, Client client) {
@@ -152,13 +171,16 @@ class ValuesIT {
 
     private static long idOf(Client client, String nestedClass) {
         String name = Client.encode(Secrets.class.getName() + "$" + nestedClass);
-        return client.json("/dominators?class=" + name).requiredAt("/objects/0/id").asLong();
+        return client.json("/dominators?class=" + name)
+                .requiredAt("/objects/0/id")
+                .asLong();
     }
 
     private static Map<String, String> fields(JsonNode reply) {
         Map<String, String> valueByName = new HashMap<>();
         reply.requiredAt("/values/fields")
-                .forEach(field -> valueByName.put(field.get("name").asText(), field.get("value").asText()));
+                .forEach(field -> valueByName.put(
+                        field.get("name").asText(), field.get("value").asText()));
         return valueByName;
     }
 }
