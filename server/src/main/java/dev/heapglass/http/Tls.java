@@ -1,16 +1,31 @@
 package dev.heapglass.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.heapglass.vm.Refusal;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.CertificateFactory;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A certificate chain and its key, served by the JDK's TLS. */
 public final class Tls {
     private static final int SESSIONS = 16;
+    private static final Map<String, String> SIGNATURES = Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA");
 
     private final SslContext context;
 
@@ -22,10 +37,16 @@ public final class Tls {
     public static Tls load(Path certificates, Path key) {
         Netty.configure();
         try {
-            return new Tls(SslContextBuilder.forServer(certificates.toFile(), key.toFile())
+            SslContext context = SslContextBuilder.forServer(certificates.toFile(), key.toFile())
                     .sslProvider(SslProvider.JDK)
                     .sessionCacheSize(SESSIONS)
-                    .build());
+                    .build();
+            if (!isPair(certificates, key)) {
+                throw new Refusal(
+                        Refusal.Kind.INVALID,
+                        "tlsKey " + key + " is not the key of the first certificate in " + certificates);
+            }
+            return new Tls(context);
         } catch (IOException | IllegalArgumentException e) {
             throw new Refusal(
                     Refusal.Kind.INVALID,
@@ -33,6 +54,33 @@ public final class Tls {
                             + "): give a PEM certificate chain and its key as"
                             + " 'BEGIN PRIVATE KEY', which 'openssl pkcs8 -topk8 -nocrypt' writes");
         }
+    }
+
+    /** Netty takes any key, and every handshake would then fail without a word. */
+    private static boolean isPair(Path certificates, Path key) throws IOException {
+        try {
+            PublicKey open = CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(firstBlock(certificates, "CERTIFICATE")))
+                    .getPublicKey();
+            String kind = open.getAlgorithm();
+            if (!SIGNATURES.containsKey(kind)) {
+                return true;
+            }
+            Signature signature = Signature.getInstance(SIGNATURES.get(kind));
+            signature.initSign(KeyFactory.getInstance(kind)
+                    .generatePrivate(new PKCS8EncodedKeySpec(firstBlock(key, "PRIVATE KEY"))));
+            byte[] signed = signature.sign();
+            signature.initVerify(open);
+            return signature.verify(signed);
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+
+    private static byte[] firstBlock(Path pem, String label) throws IOException {
+        Matcher block =
+                Pattern.compile("BEGIN [A-Z ]*" + label + "-+([^-]*)").matcher(Files.readString(pem, ISO_8859_1));
+        return Base64.getMimeDecoder().decode(block.find() ? block.group(1) : "");
     }
 
     void secure(Channel channel) {

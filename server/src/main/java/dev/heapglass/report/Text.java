@@ -4,7 +4,6 @@ import dev.heapglass.walk.WalkSummary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Locale;
 
 /** Lines for a terminal. Whatever goes in stays text on one line, so names from the host need no care from callers. */
 public final class Text {
@@ -23,10 +22,9 @@ public final class Text {
         }
     }
 
-    /** One line, formatted in the root locale. */
-    @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are not on the class path.
+    /** One line, formatted the same in every locale. */
     public Text format(String format, Object... arguments) {
-        return line(String.format(Locale.ROOT, format, arguments));
+        return line(Units.format(format, arguments));
     }
 
     public Text blank() {
@@ -64,7 +62,7 @@ public final class Text {
     }
 
     private static String escape(int c) {
-        return c == '\n' ? "\\n" : String.format("\\u%04x", c);
+        return c == '\n' ? "\\n" : Units.format("\\u%04x", c);
     }
 
     private static boolean isUnsafe(int c) {

@@ -13,16 +13,22 @@ public final class Units {
         for (; Math.abs(size) >= 1023.95; unit++) {
             size /= 1024;
         }
-        return unit == 0 ? bytes + " B" : String.format(Locale.ROOT, "%.1f %cB", size, "KMGTPE".charAt(unit - 1));
+        return unit == 0 ? bytes + " B" : format("%.1f %cB", size, "KMGTPE".charAt(unit - 1));
     }
 
     /** {@code 1,234,567}. */
     public static String count(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
+        return format("%,d", count);
     }
 
     /** {@code 12.5%}; of nothing, {@code 0.0%}. */
     public static String percent(long part, long whole) {
-        return String.format(Locale.ROOT, "%.1f%%", whole == 0 ? 0 : 100.0 * part / whole);
+        return format("%.1f%%", whole == 0 ? 0 : 100.0 * part / whole);
+    }
+
+    /** With no locale at all: even the root locale loads 300 KB of locale data into the host. */
+    @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are not on the class path.
+    static String format(String format, Object... arguments) {
+        return String.format((Locale) null, format, arguments);
     }
 }

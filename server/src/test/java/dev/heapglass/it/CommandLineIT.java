@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.util.Base64;
 import org.junit.jupiter.api.Tag;
@@ -70,9 +71,9 @@ class CommandLineIT {
     void theTokenAndTlsWorkFromTheCommandLine() throws Exception {
         Path token = Files.writeString(directory.resolve("token"), "s3cret\n");
         Path wrong = Files.writeString(directory.resolve("wrong"), "other\n");
-        try (Host host = Fork.main(Guest.class)
-                .options("tokenFile=" + token + "," + selfSigned())
-                .start()) {
+        String tls = selfSigned();
+        try (Host host =
+                Fork.main(Guest.class).options("tokenFile=" + token + "," + tls).start()) {
             host.await("ready");
             String pid = Long.toString(host.pid());
             assertThat(host.client().url()).startsWith("https://");
@@ -80,6 +81,13 @@ class CommandLineIT {
             assertFails(Jdk.cli("cancel", pid, "--token-file", wrong.toString()), "the token is missing or wrong");
             assertThat(host.ask("logging")).isEqualTo("OwnLogManager");
         }
+        pem(
+                "PRIVATE KEY",
+                KeyPairGenerator.getInstance("EC")
+                        .generateKeyPair()
+                        .getPrivate()
+                        .getEncoded());
+        assertThat(Fork.main(Idle.class).options(tls).run().err()).contains("is not the key of the first certificate");
     }
 
     @Test
