@@ -168,12 +168,14 @@ class StartingIT {
         Path token = Files.writeString(directory.resolve("token"), "s3cret");
         try (Host host = Fork.main(Idle.class).options("tokenFile=" + token).start()) {
             Client stranger = host.client();
-            assertThat(stranger.withToken("s3cret").json("/").get("endpoints")).hasSizeGreaterThan(10).allSatisfy(endpoint -> {
-                String path = endpoint.get("path").asText().replaceAll("\\{.*}", "1");
-                assertThat(List.of(stranger.get(path), stranger.post(path), stranger.delete(path)))
-                        .extracting(Client.Response::status)
-                        .containsOnly(401);
-            });
+            assertThat(stranger.withToken("s3cret").json("/").get("endpoints"))
+                    .hasSizeGreaterThan(10)
+                    .allSatisfy(endpoint -> {
+                        String path = endpoint.get("path").asText().replaceAll("\\{.*}", "1");
+                        assertThat(List.of(stranger.get(path), stranger.post(path), stranger.delete(path)))
+                                .extracting(Client.Response::status)
+                                .containsOnly(401);
+                    });
         }
     }
 
