@@ -29,6 +29,7 @@ final class AddressMarks implements Marks {
     private final Addresses addresses;
     private final boolean repairable;
     private final boolean numbered;
+    private final boolean mayForget;
     private final Crew crew;
     private final HeapRoom room;
     private final long handleBytesPerThread;
@@ -42,18 +43,28 @@ final class AddressMarks implements Marks {
 
     private int lastId;
 
-    /** @param handleBytes the heap to spend on young objects; past it they are still marked, but a GC ends the attempt */
+    private long forgotten;
+
+    /**
+     * How an attempt deals with collections.
+     *
+     * @param handleBytes the heap to spend on young objects; past it they are still marked, but only until the next GC
+     * @param mayForget whether to go on after losing marks, and so perhaps count objects twice
+     */
+    record Policy(long handleBytes, boolean mayForget) {}
+
     AddressMarks(
             Addresses addresses,
             @Nullable Generations generations,
             boolean numbered,
-            long handleBytes,
+            Policy policy,
             Crew crew,
             HeapRoom room) {
+        this.mayForget = policy.mayForget();
         this.addresses = addresses;
         this.repairable = generations != null;
         this.numbered = numbered;
-        this.handleBytesPerThread = handleBytes / crew.size();
+        this.handleBytesPerThread = policy.handleBytes() / crew.size();
         this.crew = crew;
         this.room = room;
         this.epoch = addresses.collections();
@@ -80,6 +91,11 @@ final class AddressMarks implements Marks {
     }
 
     @Override
+    public long forgotten() {
+        return forgotten;
+    }
+
+    @Override
     public void close() {
         cursors.forEach(cursor -> cursor.young.close());
         pages.close();
@@ -100,11 +116,14 @@ final class AddressMarks implements Marks {
                 before.add(cursor.young);
                 cursor.young = new RecordedObjects(room, numbered);
             }
+            forgotten += before.stream().mapToLong(RecordedObjects::gaps).sum();
             for (int tries = 0; tries < REPAIR_TRIES && repairable; tries++) {
                 epoch = addresses.collections();
-                if (Collector.fullCollections() != fullCollectionsAtStart
-                        || before.stream().anyMatch(RecordedObjects::hasGaps)
-                        || !pages.witnessesStayed()) {
+                if (Collector.fullCollections() != fullCollectionsAtStart) {
+                    break;
+                }
+                forgotten += pages.dropMovedPages();
+                if (forgotten > 0 && !mayForget) {
                     break;
                 }
                 pages.dropYoungPages(epoch);

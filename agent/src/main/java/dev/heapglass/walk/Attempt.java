@@ -98,6 +98,11 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
         liveClasses = totals();
         references.measureDead(this);
         marks.verify();
+        if (marks.forgotten() > 0) {
+            doubt("Collections moved " + marks.forgotten()
+                    + " objects after they were counted, and the heap has no room"
+                    + " to track them: up to that many may be counted twice.");
+        }
     }
 
     /** The live classes, or those counted so far. Once closed. */

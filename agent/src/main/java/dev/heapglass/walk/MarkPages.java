@@ -8,7 +8,6 @@ import dev.heapglass.vm.NativeInts;
 import dev.heapglass.vm.VmFlags;
 import java.lang.invoke.VarHandle;
 import java.util.BitSet;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +28,7 @@ final class MarkPages implements AutoCloseable {
 
     private static final int ZONE_MASK = 3;
     private static final int ZONE_SHIFT = 30;
+    private static final int RETIRED = -1;
 
     /** A granule is half of G1's smallest region. */
     private static final int GRANULE_SHIFT = 19;
@@ -53,7 +53,7 @@ final class MarkPages implements AutoCloseable {
     private final NativeInts youngGranules;
     private final NativeInts sparePages;
     private final ObjectRecorder witnesses;
-    /** Two ints a witness: its granule, and its offset there. */
+    /** Two ints a witness: its granule, or {@link #RETIRED} once it has moved, and its offset there. */
     private final NativeInts witnessPlaces;
 
     private final BitSet freeAtStart = new BitSet();
@@ -145,26 +145,26 @@ final class MarkPages implements AutoCloseable {
         epoch = newEpoch;
         collected = true;
         for (; youngCount > 0; youngCount--) {
-            int granule = youngGranules.get(youngCount - 1);
-            int page = pageStarts.get(granule);
-            directory[granule] = 0;
-            pages.clear(page, pageInts);
-            sparePages.growTo(spareCount + 1);
-            sparePages.set(spareCount++, page);
+            dropPage(youngGranules.get(youngCount - 1));
         }
     }
 
-    /** Whether every old granule still holds what it held when it got its page. */
-    boolean witnessesStayed() {
+    /** After a collection, while no thread marks: takes away the pages whose witnesses have moved. Counts their marks. */
+    long dropMovedPages() {
         Edges one = new Edges();
+        long marks = 0;
         for (int i = 0; i < witnesses.size(); i++) {
-            one.targets[0] = Objects.requireNonNull(witnesses.at(i + 1));
-            if (addresses.at(one.untypedTargets, 0)
-                    != startOf(witnessPlaces.get(2 * i)) + witnessPlaces.get(2 * i + 1)) {
-                return false;
+            int granule = witnessPlaces.get(2 * i);
+            one.targets[0] = witnesses.at(i + 1);
+            if (granule != RETIRED
+                    && addresses.at(one.untypedTargets, 0) != startOf(granule) + witnessPlaces.get(2 * i + 1)) {
+                // The witness counts even if it was only looked up.
+                marks += Math.max(1, marksIn(granule));
+                dropPage(granule);
+                witnessPlaces.set(2 * i, RETIRED);
             }
         }
-        return true;
+        return marks;
     }
 
     @Override
@@ -176,6 +176,22 @@ final class MarkPages implements AutoCloseable {
         sparePages.close();
         witnesses.close();
         witnessPlaces.close();
+    }
+
+    private int marksIn(int granule) {
+        int marks = 0;
+        for (int i = 0; i < pageInts; i++) {
+            int cells = pages.get(pageStarts.get(granule) + i);
+            marks += numbered ? Integer.signum(cells) : Integer.bitCount(cells);
+        }
+        return marks;
+    }
+
+    private void dropPage(int granule) {
+        directory[granule] = 0;
+        pages.clear(pageStarts.get(granule), pageInts);
+        sparePages.growTo(spareCount + 1);
+        sparePages.set(spareCount++, pageStarts.get(granule));
     }
 
     private synchronized long addPage(int granule, long address, Object object) {

@@ -13,6 +13,11 @@ interface Marks extends AutoCloseable {
     /** Throws {@code HeapChanged} if a collector has moved objects unnoticed. Called now and then, and at the end. */
     void verify();
 
+    /** How many marks collections have destroyed. Their objects may be reached, and counted, again. */
+    default long forgotten() {
+        return 0;
+    }
+
     /** Once no thread uses a cursor any more. */
     @Override
     void close();

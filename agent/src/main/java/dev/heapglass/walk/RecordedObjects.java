@@ -12,7 +12,7 @@ final class RecordedObjects implements AutoCloseable {
     private final ObjectRecorder recorder;
     private final NativeInts ids;
     private boolean optional;
-    private boolean gaps;
+    private long gaps;
 
     RecordedObjects(HeapRoom room, boolean numbered) {
         this.room = room;
@@ -43,18 +43,19 @@ final class RecordedObjects implements AutoCloseable {
     /** Adds unless that would take the list past {@code maxBytes}, or past what the heap can spare at once. */
     void addIfRoom(Object object, int id, long maxBytes) {
         optional = true;
-        gaps |= (long) recorder.size() * Raw.REFERENCE_BYTES >= maxBytes;
+        if (gaps > 0 || (long) recorder.size() * Raw.REFERENCE_BYTES >= maxBytes) {
+            gaps++;
+            return;
+        }
         try {
-            if (!gaps) {
-                add(object, id);
-            }
+            add(object, id);
         } catch (Refusal noRoom) {
-            gaps = true;
+            gaps++;
         }
     }
 
-    /** Whether {@link #addIfRoom} has left something out. */
-    boolean hasGaps() {
+    /** How many objects {@link #addIfRoom} has left out. */
+    long gaps() {
         return gaps;
     }
 

@@ -5,7 +5,7 @@ import dev.heapglass.vm.Collector;
 /**
  * What to try after an attempt fails. Collections that move old objects come in bursts, so address marks get several
  * chances. Identity marks then finish under any collector, if the heap has room for them. If not, the address marks get
- * their last chances, and the result is partial.
+ * their last chances, and now put up with lost marks: a count that may be a little high beats one cut short.
  */
 final class Retries {
     /** One cycle of ZGC or Shenandoah has up to four pauses, and each ends an attempt. */
@@ -42,15 +42,11 @@ final class Retries {
         return attempts <= RESIZE_RESTARTS;
     }
 
-    /**
-     * The heap to spend on handles to young objects. The first attempt bets that there are few, or else that no GC will
-     * come; later ones take half of what the budget allows.
-     */
-    long youngHandleBytes(HeapRoom room) {
+    /** The first attempt bets that there are few young objects, or else that no GC will come. */
+    AddressMarks.Policy policy(HeapRoom room) {
         long affordable = room.budget().heapBytesLeft() / 2;
-        return attempts == 1
-                ? Math.min(affordable, Math.max(YOUNG_HANDLE_FLOOR_BYTES, room.usedAtStart() / YOUNG_HANDLE_SHARE))
-                : affordable;
+        long modest = Math.max(YOUNG_HANDLE_FLOOR_BYTES, room.usedAtStart() / YOUNG_HANDLE_SHARE);
+        return new AddressMarks.Policy(attempts == 1 ? Math.min(affordable, modest) : affordable, identityIsTooLarge);
     }
 
     /** Whether another attempt is worth making after this one failed. */

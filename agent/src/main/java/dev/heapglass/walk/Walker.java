@@ -171,8 +171,7 @@ public final class Walker {
             if (addresses == null || !retries.usesAddresses()) {
                 return new IdentityMarks(room);
             }
-            long handleBytes = retries.youngHandleBytes(room);
-            return new AddressMarks(addresses, route.generations(), numbered, handleBytes, crew, room);
+            return new AddressMarks(addresses, route.generations(), numbered, retries.policy(room), crew, room);
         }
 
         private Walk<C> finish(Outcome<C> outcome) {

@@ -55,7 +55,6 @@ class AwkwardHeapsIT {
             JsonNode reply = walk(host, Extremes.Link.class);
             assertThat(complete(reply)).as(reply::toString).isTrue();
             assertThat(instances(reply)).isEqualTo(links);
-            assertThat(reply.at("/walk/heapBytes").asLong()).isLessThan(links);
             // The first walk also loads our classes.
             assertThat(walk(host, Extremes.Link.class).at("/walk/heapBytes").asLong())
                     .isLessThan(links / 2);

@@ -80,6 +80,24 @@ public class MovingHeapIT {
         assertThat(Files.readString(log)).contains("(Mixed)");
     }
 
+    @Test
+    void fullCollectionsBackToBackWithNoRoomForHandlesEndInALabelledResult() {
+        try (Host host = restless("-XX:+UseSerialGC", "maxMemory=4m")) {
+            long knots = 0;
+            for (int web = 0; web < 10; web++) {
+                knots = Long.parseLong(host.ask("web"));
+            }
+            host.json(KNOTS);
+            host.ask("collect 5");
+            JsonNode reply = host.json(KNOTS);
+            assertThat(reply.at("/walk/complete").asBoolean())
+                    .as(reply::toString)
+                    .isFalse();
+            assertThat(reply.at("/walk/warnings/0").asText()).startsWith("The walk was cut short");
+            assertThat(reply.at("/total/instances").asLong()).isLessThan(knots);
+        }
+    }
+
     @ParameterizedTest
     @MethodSource("dev.heapglass.it.Collectors#all")
     void fullCollectionsRunBackToBack(String collector) {
