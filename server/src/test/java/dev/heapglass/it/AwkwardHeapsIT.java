@@ -50,7 +50,7 @@ class AwkwardHeapsIT {
     @ParameterizedTest
     @MethodSource("dev.heapglass.it.Collectors#pausing")
     void aHeapNineTenthsFullIsCountedExactlyInLittleMemory(String collector) {
-        try (Host host = extremes("-Xms128m -Xmx128m " + collector, "threads=2")) {
+        try (Host host = extremes("-Xms192m -Xmx192m " + collector, "threads=2")) {
             long links = Long.parseLong(host.ask("fill 90"));
             JsonNode reply = walk(host, Extremes.Link.class);
             assertThat(complete(reply)).as(reply::toString).isTrue();

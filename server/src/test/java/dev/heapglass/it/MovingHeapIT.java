@@ -88,7 +88,7 @@ public class MovingHeapIT {
                 knots = Long.parseLong(host.ask("web"));
             }
             host.json(KNOTS);
-            host.ask("collect 5");
+            host.ask("collect 15");
             JsonNode reply = host.json(KNOTS);
             assertThat(reply.at("/walk/complete").asBoolean())
                     .as(reply::toString)
