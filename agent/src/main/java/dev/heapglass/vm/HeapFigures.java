@@ -118,8 +118,17 @@ public final class HeapFigures {
             // In its generational mode a cycle may leave the old generation alone, and does not say so.
             return new HeapFigure(Source.YOUNG_GC, used, 0, end(cycle), false);
         }
-        // Both leave a region alone that is up to a quarter garbage.
-        return new HeapFigure(Source.GC_CYCLE, used, used / 4 + allocated, end(cycle), collectedSince);
+        // ZGC counts whole pages. It fills one medium page by allocating and one by relocating, each half empty on
+        // average. Both collectors leave a region alone that is up to a quarter garbage.
+        long page = mediumPageBytes();
+        return new HeapFigure(
+                Source.GC_CYCLE, Math.max(0, used - page), used / 4 + 2 * page + allocated, end(cycle), collectedSince);
+    }
+
+    /** As {@code ZHeuristics::set_medium_page_size}; 0 if there are no such pages. */
+    private static long mediumPageBytes() {
+        long bytes = Long.highestOneBit(Math.min(Runtime.getRuntime().maxMemory() / 32, 32 << 20));
+        return Collector.running() == Collector.SHENANDOAH || bytes <= 2 << 20 ? 0 : bytes;
     }
 
     private @Nullable HeapFigure afterMarking(@Nullable GcInfo young) {

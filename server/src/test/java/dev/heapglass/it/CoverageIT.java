@@ -31,11 +31,13 @@ class CoverageIT {
         }
     }
 
-    private static void assertWarnsOf300Megabytes(Host host) {
+    private static void assertWarnsOf300Megabytes(Host host, int toleranceMegabytes) {
         String first = host.text("/histogram").lines().findFirst().orElseThrow();
         Matcher amount = Pattern.compile("^WARNING: about (\\d+) MB").matcher(first);
         assertThat(amount.find()).as(host.text("/roots")).isTrue();
-        assertThat(Integer.parseInt(amount.group(1))).as(first).isBetween(270, 345);
+        assertThat(Integer.parseInt(amount.group(1)))
+                .as(first)
+                .isBetween(300 - toleranceMegabytes, 300 + toleranceMegabytes);
         assertThat(first).contains("\"hoarder\" (unseen)").doesNotContain("Finalizer");
     }
 
@@ -56,7 +58,16 @@ class CoverageIT {
     void dataThatAnUnseenThreadHoldsGetsAWarningAfterAGc(String flags, int arrayKilobytes) {
         assumeTrue(Jdk.supports(flags.split(" ", -1)));
         try (Host host = start(flags, "hide 300 " + arrayKilobytes, "gc")) {
-            assertWarnsOf300Megabytes(host);
+            // ZGC counts pages of 32 MB whole.
+            assertWarnsOf300Megabytes(host, flags.contains("ZGC") ? 60 : 30);
+        }
+    }
+
+    @Test
+    void theHalfEmptyPagesOfASmallZgcHeapGetNoWarning() {
+        assumeTrue(Jdk.supports("-XX:+UseZGC"));
+        try (Host host = start("-XX:+UseZGC", "hide 1 512", "gc", "keep 1 512", "gc")) {
+            assertThat(assertQuiet(host).get("jvmSource").asText()).isEqualTo("gc-cycle");
         }
     }
 
