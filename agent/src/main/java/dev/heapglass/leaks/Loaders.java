@@ -7,7 +7,6 @@ import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.Dominators;
-import dev.heapglass.vm.NativeInts;
 import dev.heapglass.vm.Raw;
 import dev.heapglass.vm.VmRoots;
 import dev.heapglass.walk.ClassTotal;
@@ -141,22 +140,35 @@ public final class Loaders {
         }
     }
 
-    /** Counts each object for the nearest realm above it in the dominator tree. */
+    /** What an object of a realm retains counts for that realm, and no longer for the nearest one that dominates it. */
     private void sumBytes() {
         Dominators dominators = analysis.dominators();
+        boolean[] mayHaveRealm = new boolean[realmByType.length];
+        for (int type = 0; type < mayHaveRealm.length; type++) {
+            mayHaveRealm[type] = realmByType[type] != 0 || hasOwnRealm(type);
+        }
         try (Columns scratch = graph.newColumns()) {
-            NativeInts realms = scratch.zeros(graph.size());
-            Loader last = bootstrap;
-            for (int object = 1; object < graph.size(); object++) {
-                int type = graph.type(object);
-                int realm = hasOwnRealm(type) ? ownRealm(object) : realmByType[type];
-                realm = realm != 0 ? realm : realms.get(dominators.of(object));
-                if (realm != 0) {
-                    realms.set(object, realm);
-                    last = last.object == realm ? last : Objects.requireNonNull(byObject.get(realm));
-                    last.bytes += graph.shallowBytes(object);
+            AlongPaths nearestRealm = new AlongPaths(
+                    graph, scratch, dominators::of, (above, object) -> realmOf(object) != 0 ? realmOf(object) : above);
+            graph.forEachInstance(mayHaveRealm, object -> {
+                int realm = realmOf(object);
+                int above = realm == 0 ? 0 : nearestRealm.of(dominators.of(object));
+                if (realm != above) {
+                    addBytes(realm, dominators.retainedBytes(object));
+                    addBytes(above, -dominators.retainedBytes(object));
                 }
-            }
+            });
+        }
+    }
+
+    private int realmOf(int object) {
+        int type = graph.type(object);
+        return hasOwnRealm(type) ? ownRealm(object) : realmByType[type];
+    }
+
+    private void addBytes(int realm, long bytes) {
+        if (realm != 0) {
+            Objects.requireNonNull(byObject.get(realm)).bytes += bytes;
         }
     }
 }

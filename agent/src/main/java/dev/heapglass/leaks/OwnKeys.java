@@ -28,7 +28,8 @@ final class OwnKeys {
         this.analysis = analysis;
         graph = analysis.graph();
         paths = analysis.paths();
-        nearestValue = new AlongPaths(analysis, scratch, (above, object) -> values.has(object) ? object : above);
+        nearestValue =
+                new AlongPaths(graph, scratch, paths::holder, (above, object) -> values.has(object) ? object : above);
         keysByValue = new HashIndex(scratch);
         boolean[] isKey = graph.classes().extending(ThreadLocal.class);
         graph.edges().forEach((from, label, to) -> {

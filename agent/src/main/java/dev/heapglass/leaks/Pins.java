@@ -47,7 +47,8 @@ final class Pins {
 
     void find() {
         try (Columns scratch = graph.newColumns()) {
-            AlongPaths realmsOnPath = new AlongPaths(analysis, scratch, (above, object) -> above | realmsOf(object));
+            AlongPaths realmsOnPath =
+                    new AlongPaths(graph, scratch, paths::holder, (above, object) -> above | realmsOf(object));
             for (int index = 0; index < batch.size(); index++) {
                 int entrance = batch.get(index).object;
                 while ((realmsOnPath.of(paths.holder(entrance)) & 1 << index) != 0) {
