@@ -8,6 +8,9 @@ import picocli.CommandLine.ExitCode;
 
 /** The command line. Exit codes: 0 done, 1 failed, 2 wrong usage. */
 public final class Main {
+    /** Set when Ctrl-C stops the agent under a command, whose failure is then no news. */
+    static volatile boolean interrupted;
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -26,6 +29,9 @@ public final class Main {
             return ExitCode.USAGE;
         });
         commands.setExecutionExceptionHandler((failure, command, parsed) -> {
+            if (interrupted) {
+                return ExitCode.SOFTWARE;
+            }
             tell(
                     failure instanceof Failure || failure instanceof Refusal
                             ? String.valueOf(failure.getMessage())

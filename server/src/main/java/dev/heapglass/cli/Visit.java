@@ -12,9 +12,14 @@ final class Visit implements AutoCloseable {
     Visit(Target target) throws IOException {
         this.target = target;
         if (target.url().isEmpty()) {
-            Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+            Runtime.getRuntime().addShutdownHook(new Thread(this::abandon));
             start();
         }
+    }
+
+    private void abandon() {
+        Main.interrupted = true;
+        close();
     }
 
     private synchronized void start() throws IOException {
