@@ -4,11 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.heapglass.it.Client;
 import dev.heapglass.it.Jdk;
 import fixture.cards.recorded.Writes;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
@@ -97,6 +101,12 @@ public class StoreCost {
     }
 
     public static void main(String[] args) throws IOException, RunnerException {
+        // JMH's forks get this class path, and must find the agent's classes in its jar alone.
+        System.setProperty(
+                "java.class.path",
+                Stream.concat(Stream.of(Jdk.TEST_CLASSES), Jdk.jars("jmh-", "jopt-", "commons-math", "jackson-").stream())
+                        .map(Path::toString)
+                        .collect(Collectors.joining(File.pathSeparator)));
         List<String> rows = new ArrayList<>();
         for (String phase : args.length > 0 ? List.of(args) : List.of("plain", "before", "recording", "after")) {
             OptionsBuilder options = new OptionsBuilder();
