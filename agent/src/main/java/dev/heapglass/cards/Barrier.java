@@ -10,26 +10,28 @@ final class Barrier {
     private static final AtomicIntegerFieldUpdater<Tally> INSIDE =
             AtomicIntegerFieldUpdater.newUpdater(Tally.class, "inside");
 
-    private final Heap heap;
     private final CardTable table;
     private final CardRing ring;
-    private final long cardCount;
     private volatile boolean open = true;
 
-    Barrier(Heap heap, CardTable table, CardRing ring) {
-        this.heap = heap;
+    Barrier(CardTable table, CardRing ring) {
         this.table = table;
         this.ring = ring;
-        this.cardCount = heap.cardCount();
     }
 
-    /** Filters the store of the address {@code value} (0 for null) at {@code slot}. Returns whether it dirtied a card. */
-    boolean store(Tally thread, long slot, long value, int site) {
+    /**
+     * Filters a store at {@code offset} in the object at {@code holder}. Returns whether it dirtied a card.
+     *
+     * @param heap an argument, so that it can be a constant to the compiler
+     * @param value an address, or 0 for null
+     */
+    boolean store(Heap heap, Tally thread, long holder, long offset, long value, int site) {
+        long slot = holder + offset;
         if ((slot ^ value) >>> heap.regionShift() == 0) {
             thread.sameRegion++;
         } else if (value == 0) {
             thread.nullValue++;
-        } else if (heap.spaceAt(slot).isYoung()) {
+        } else if (heap.isYoung(holder)) {
             thread.youngCard++;
         } else {
             return mark(thread, heap.cardOf(slot), site);
@@ -37,11 +39,11 @@ final class Barrier {
         return false;
     }
 
-    /** A bulk write to the slots from {@code first} to {@code last} of one array, whatever the values. */
-    boolean copy(Tally thread, long first, long last, int site) {
-        long card = heap.cardOf(first);
-        long end = heap.cardOf(last) + 1;
-        if (heap.spaceAt(first).isYoung()) {
+    /** A bulk write to an array's slots at the offsets {@code first} to {@code last}, whatever the values. */
+    boolean copy(Heap heap, Tally thread, long array, long first, long last, int site) {
+        long card = heap.cardOf(array + first);
+        long end = heap.cardOf(array + last) + 1;
+        if (heap.isYoung(array)) {
             thread.youngCard += end - card;
             return false;
         }
@@ -57,7 +59,7 @@ final class Barrier {
     private boolean mark(Tally thread, long card, int site) {
         INSIDE.lazySet(thread, 1);
         try {
-            if (!open || thread.number == 0 || card < 0 || card >= cardCount) {
+            if (!open || thread.number == 0 || !table.has(card)) {
                 thread.dropped++;
             } else if (table.isDirty((int) card, thread.collections)) {
                 thread.alreadyDirty++;
@@ -78,7 +80,7 @@ final class Barrier {
 
     /** A barrier that filters like this one and dirties nothing. */
     Barrier closedTwin() {
-        Barrier twin = new Barrier(heap, table, ring);
+        Barrier twin = new Barrier(table, ring);
         twin.close();
         return twin;
     }

@@ -26,7 +26,7 @@ final class BarrierHook extends StoreHook {
         Sites trialSites = new Sites(0);
         Site.Method method = new Site.Method(null, "", null, "");
         int site = trialSites.add(Site.ofField(Site.Kind.PUTSTATIC, method, 0, "java/lang/Boolean", "TRUE"));
-        BarrierHook trial = new BarrierHook(barrier.closedTwin(), trialSites, new Mutators());
+        BarrierHook trial = new BarrierHook(barrier.closedTwin(), trialSites, new Mutators(0));
         Object[] array = new Object[1];
         trial.onStaticField(array, site);
         trial.onField(array, array, site);
@@ -99,13 +99,18 @@ final class BarrierHook extends StoreHook {
         }
         long start = thread.probe.addressOf(array);
         thread.probe.forget();
-        if (barrier.copy(
-                thread, start + elementOffset(from), start + elementOffset(from + length - 1), Sites.index(site))) {
+        long last = elementOffset(from + length - 1);
+        if (barrier.copy(RunningHeap.INSTANCE, thread, start, elementOffset(from), last, Sites.index(site))) {
             nameArray(array, site);
         }
     }
 
     private @Nullable Mutator mutator(int site) {
+        Mutator likely = mutators.likelyCurrent(Sites.recording(site));
+        return likely != null && likely.collections == RunningHeap.INSTANCE.collections() ? likely : findMutator(site);
+    }
+
+    private @Nullable Mutator findMutator(int site) {
         if (!sites.owns(site)) {
             return null;
         }
@@ -120,10 +125,10 @@ final class BarrierHook extends StoreHook {
 
     private boolean store(Mutator thread, Object holder, long offset, Object value, int site) {
         AddressProbe probe = thread.probe;
-        long slot = probe.addressOf(holder) + offset;
+        long start = probe.addressOf(holder);
         long address = probe.addressOf(value);
         probe.forget();
-        return barrier.store(thread, slot, address, Sites.index(site));
+        return barrier.store(RunningHeap.INSTANCE, thread, start, offset, address, Sites.index(site));
     }
 
     private Site.@Nullable Slot slot(Mutator thread, int token) {

@@ -17,6 +17,10 @@ final class CardTable implements AutoCloseable {
         cards = new NativeBlock(budget, cardCount);
     }
 
+    boolean has(long card) {
+        return cards.has(card);
+    }
+
     boolean isDirty(int card, int collections) {
         return cards.getByte(card) == stamp(collections);
     }

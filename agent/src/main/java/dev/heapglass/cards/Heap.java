@@ -16,6 +16,9 @@ interface Heap extends Generations {
     /** How many young, mixed and full pauses have begun. */
     int collections();
 
+    /** Only for the start of an object, as it is or was. */
+    boolean isYoung(long object);
+
     default long cardCount() {
         return (long) regionCount() << (regionShift() - cardShift());
     }

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A platform thread that stores references. As in HotSpot, a virtual thread uses its carrier's. About 350 bytes. */
 final class Mutator extends Tally {
-    final long threadId;
+    /** The thread and the recording, for one comparison to check both. */
+    final long key;
 
     /** A copy, as it was at the thread's first store. */
     final String name;
@@ -19,9 +20,9 @@ final class Mutator extends Tally {
     /** The next in its bucket of {@link Mutators}. */
     volatile @Nullable Mutator next;
 
-    Mutator(Thread thread, long threadId, int number, int collections) {
+    Mutator(Thread thread, long key, int number, int collections) {
         super(number);
-        this.threadId = threadId;
+        this.key = key;
         this.name = String.valueOf(String.valueOf(thread.getName()).toCharArray());
         this.thread = new WeakReference<>(thread);
         this.collections = collections;

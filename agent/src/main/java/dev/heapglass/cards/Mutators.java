@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Mutators {
     static final int MAX_THREADS = 1 << 15;
 
+    private static final int RECORDING_BITS = 12;
     private static final int BUCKETS = 1 << 11;
     private static final VarHandle BUCKET = MethodHandles.arrayElementVarHandle(Mutator[].class);
 
@@ -25,6 +26,19 @@ final class Mutators {
     private final AtomicInteger size = new AtomicInteger();
     private final AtomicInteger lastNumber = new AtomicInteger();
     private final AtomicLong turnedAway = new AtomicLong();
+    private final int recording;
+
+    Mutators(int recording) {
+        this.recording = recording;
+    }
+
+    /** The short way: null unless the thread heads its bucket and {@code recording} is this one. */
+    @Nullable
+    Mutator likelyCurrent(int recording) {
+        long id = Carriers.id(Carriers.current());
+        Mutator head = buckets[bucket(id)];
+        return head != null && head.key == key(id, recording) ? head : null;
+    }
 
     /** Null, and counted, if the thread cannot have one. */
     @Nullable
@@ -32,7 +46,7 @@ final class Mutators {
         Thread thread = Carriers.current();
         long id = Carriers.id(thread);
         for (Mutator mutator = buckets[bucket(id)]; mutator != null; mutator = mutator.next) {
-            if (mutator.threadId == id) {
+            if (mutator.key == key(id, recording)) {
                 return mutator;
             }
         }
@@ -45,7 +59,7 @@ final class Mutators {
             return null;
         }
         int number = thread instanceof AgentThread ? 0 : lastNumber.incrementAndGet();
-        Mutator mutator = new Mutator(thread, id, number, collections);
+        Mutator mutator = new Mutator(thread, key(id, recording), number, collections);
         size.incrementAndGet();
         do {
             mutator.next = head(bucket(id));
@@ -54,7 +68,7 @@ final class Mutators {
     }
 
     void remove(Mutator mutator) {
-        int bucket = bucket(mutator.threadId);
+        int bucket = bucket(mutator.key >>> RECORDING_BITS);
         if (!replaceHead(bucket, mutator, mutator.next)) {
             for (Mutator before = head(bucket); before != null; before = before.next) {
                 if (before.next == mutator) {
@@ -86,6 +100,10 @@ final class Mutators {
 
     private boolean replaceHead(int bucket, @Nullable Mutator expected, @Nullable Mutator head) {
         return BUCKET.compareAndSet(buckets, bucket, expected, head);
+    }
+
+    private static long key(long threadId, int recording) {
+        return threadId << RECORDING_BITS | recording;
     }
 
     private static int bucket(long threadId) {

@@ -1,6 +1,6 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.Addresses;
+import dev.heapglass.vm.G1Heap;
 import dev.heapglass.vm.G1Regions;
 import dev.heapglass.vm.VmFlags;
 import dev.heapglass.vm.VmTables;
@@ -14,17 +14,8 @@ final class RunningHeap implements Heap {
     static final boolean PRECISE_FIELDS = !VmFlags.isOn("UseCompiler")
             || (Runtime.version().feature() >= 24 && VmFlags.number("TieredStopAtLevel", 4) == 4);
 
-    private static final G1Regions REGIONS;
-    private static final Addresses ADDRESSES;
-
-    static {
-        VmTables tables = new VmTables();
-        REGIONS = new G1Regions(tables);
-        ADDRESSES = new Addresses(tables);
-    }
-
-    private static final long START = ADDRESSES.heapStart();
-    private static final int REGION_SHIFT = REGIONS.regionShift();
+    private static final G1Regions REGIONS = new G1Regions(new VmTables());
+    private static final long START = -REGIONS.regionOf(0) << G1Heap.REGION_SHIFT;
     private static final int CARD_SHIFT = Long.numberOfTrailingZeros(VmFlags.number("GCCardSizeInBytes", 512));
 
     static final RunningHeap INSTANCE = new RunningHeap();
@@ -43,7 +34,7 @@ final class RunningHeap implements Heap {
 
     @Override
     public int regionShift() {
-        return REGION_SHIFT;
+        return G1Heap.REGION_SHIFT;
     }
 
     @Override
@@ -53,7 +44,12 @@ final class RunningHeap implements Heap {
 
     @Override
     public int collections() {
-        return ADDRESSES.collections();
+        return G1Heap.collections();
+    }
+
+    @Override
+    public boolean isYoung(long object) {
+        return G1Heap.isYoung(object);
     }
 
     @Override

@@ -31,9 +31,9 @@ public final class Simulation {
 
     private final Heap heap = runningHeap();
     private final Zones zones = Zones.running();
-    private final Mutators mutators = new Mutators();
     private final ThreadNames names = new ThreadNames();
     private final Sites sites = new Sites(StoreHook.nextRecording());
+    private final Mutators mutators = new Mutators(sites.recording());
     private final Thread player = new AgentThread("cards", this::playUntilStopped);
     private final CardTable table;
     private final CardRing ring;
@@ -89,7 +89,7 @@ public final class Simulation {
         log = new CardLog(firstSequence);
         model = new CardModel(heap, table, zones, log);
         toModel = model::enqueue;
-        barrier = new Barrier(heap, table, ring);
+        barrier = new Barrier(table, ring);
         hook = BarrierHook.linked(barrier, sites, mutators);
     }
 

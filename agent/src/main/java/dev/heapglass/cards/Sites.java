@@ -39,7 +39,16 @@ public final class Sites {
 
     /** False for the token of an earlier recording, which a method that has run ever since still carries. */
     public boolean owns(int token) {
-        return (token - firstToken) >>> INDEX_BITS == 0;
+        return recording(token) == recording();
+    }
+
+    /** The low 12 bits of this recording's number. */
+    int recording() {
+        return recording(firstToken);
+    }
+
+    static int recording(int token) {
+        return token >>> INDEX_BITS;
     }
 
     static int index(int token) {

@@ -13,16 +13,6 @@ import org.jspecify.annotations.Nullable;
 public final class AddressProbe {
     private static final boolean COMPRESSED = Raw.REFERENCE_BYTES == Integer.BYTES;
     private static final long REFERENCE_OFFSET = Raw.fieldOffset(AddressProbe.class, "reference");
-    private static final long BASE;
-    private static final int SHIFT;
-
-    static {
-        // What the compressed references 0 and 1 decode to.
-        Addresses addresses = new Addresses(new VmTables());
-        int[] references = {0, 1};
-        BASE = COMPRESSED ? addresses.at(references, 0) : 0;
-        SHIFT = COMPRESSED ? Long.numberOfTrailingZeros(addresses.at(references, 1) - BASE) : 0;
-    }
 
     /** Not a constant: C2 drops the intrinsic for a number that it knows to be a reference. */
     private final long offset = REFERENCE_OFFSET;
@@ -36,11 +26,17 @@ public final class AddressProbe {
     public long addressOf(Object object) {
         reference = object;
         return COMPRESSED
-                ? BASE + (Integer.toUnsignedLong(UNSAFE.getInt(this, offset)) << SHIFT)
+                ? G1Heap.COMPRESSED_BASE
+                        + (Integer.toUnsignedLong(UNSAFE.getInt(this, offset)) << G1Heap.COMPRESSED_SHIFT)
                 : UNSAFE.getLong(this, offset);
     }
 
+    /** Skips G1's pre-write barrier, which is sound: the object came from the caller, and was never held only here. */
     public void forget() {
-        reference = null;
+        if (COMPRESSED) {
+            UNSAFE.putInt(this, offset, 0);
+        } else {
+            UNSAFE.putLong(this, offset, 0);
+        }
     }
 }

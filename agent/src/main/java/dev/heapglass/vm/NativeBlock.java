@@ -23,6 +23,10 @@ public final class NativeBlock implements AutoCloseable {
         }
     }
 
+    public boolean has(long offset) {
+        return offset >= 0 && offset < bytes;
+    }
+
     public byte getByte(long offset) {
         return UNSAFE.getByte(at(offset, Byte.BYTES));
     }

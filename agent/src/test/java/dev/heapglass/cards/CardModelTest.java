@@ -72,18 +72,18 @@ class CardModelTest {
     @Test
     void theFiltersApplyInHotSpotsOrder() {
         Tally thread = script.thread(1);
-        script.barrier.store(thread, EDEN, EDEN + 8, SITE);
+        script.store(thread, EDEN, EDEN + 8);
         assertThat(script.totals()).as("same region before young").isEqualTo(new Totals(1, 0, 0, 0, 0, 0));
-        script.barrier.store(thread, EDEN, 0, SITE);
+        script.store(thread, EDEN, 0);
         assertThat(script.totals()).as("null before young").isEqualTo(new Totals(1, 1, 0, 0, 0, 0));
-        script.barrier.store(thread, EDEN, Script.START, SITE);
+        script.store(thread, EDEN, Script.START);
         assertThat(script.totals()).isEqualTo(new Totals(1, 1, 1, 0, 0, 0));
 
         script.dirty(1, 5, 1);
-        script.barrier.store(thread, addressOfCard(5), addressOfCard(2047) + 504, SITE);
-        script.barrier.store(thread, addressOfCard(5), 0, SITE);
+        script.store(thread, addressOfCard(5), addressOfCard(2047) + 504);
+        script.store(thread, addressOfCard(5), 0);
         assertThat(script.totals()).as("both before dirty").isEqualTo(new Totals(2, 2, 1, 0, 1, 0));
-        script.barrier.store(thread, addressOfCard(5) + 508, addressOfCard(2048), SITE);
+        script.store(thread, addressOfCard(5) + 508, addressOfCard(2048));
         assertThat(script.totals()).isEqualTo(new Totals(2, 2, 1, 1, 1, 0));
     }
 
@@ -122,7 +122,7 @@ class CardModelTest {
 
     @Test
     void aPauseCleansTheTableBeforeTheModelHearsOfIt() {
-        script.barrier.store(script.thread(1), addressOfCard(9), EDEN, SITE);
+        script.store(script.thread(1), addressOfCard(9), EDEN);
         script.collections++;
         script.dirty(1, 9, 1);
         script.dirty(1, 9, 1);
@@ -140,8 +140,8 @@ class CardModelTest {
     @Test
     void aCopyDirtiesEveryCardThatItCovers() {
         script.dirty(1, 11, 1);
-        script.barrier.copy(script.thread(1), addressOfCard(10) + 508, addressOfCard(12), SITE);
-        script.barrier.copy(script.thread(1), EDEN, EDEN + 512, SITE);
+        script.barrier.copy(script, script.thread(1), addressOfCard(10), 508, 1024, SITE);
+        script.barrier.copy(script, script.thread(1), EDEN, 0, 512, SITE);
         script.drain();
         assertThat(script.newEvents()).containsExactly("DIRTIED 1 11 7", "DIRTIED 1 10 7", "DIRTIED 1 12 7");
         assertThat(script.totals()).isEqualTo(new Totals(0, 0, 2, 1, 3, 0));
@@ -149,8 +149,7 @@ class CardModelTest {
 
     @Test
     void withNobodyDrainingStoresAreDroppedAndTheirCardsStayClean() {
-        IntStream.range(0, 5000)
-                .forEach(card -> script.barrier.store(script.thread(1), addressOfCard(card), EDEN, SITE));
+        IntStream.range(0, 5000).forEach(card -> script.store(script.thread(1), addressOfCard(card), EDEN));
         script.drain();
         assertThat(script.totals()).isEqualTo(new Totals(0, 0, 0, 0, 1000, 4000));
         assertThat(script.table.isDirty(1000, 0)).isFalse();
@@ -176,7 +175,7 @@ class CardModelTest {
             Tally tally = script.thread(number);
             writers.add(new Thread(() -> {
                 for (int i = 0; i < 200_000; i++) {
-                    script.barrier.store(tally, addressOfCard(i % Script.OLD_CARDS), EDEN, SITE);
+                    script.store(tally, addressOfCard(i % Script.OLD_CARDS), EDEN);
                 }
             }));
         }
@@ -196,7 +195,7 @@ class CardModelTest {
             for (int i = 0; i < stores; i++) {
                 long slot = random.nextInt(10) == 0 ? EDEN : addressOfCard(random.nextInt(300) * 64);
                 long value = random.nextInt(10) == 0 ? 0 : Script.START + random.nextInt(16 << 20);
-                run.barrier.store(run.thread(1 + random.nextInt(4)), slot, value, SITE);
+                run.store(run.thread(1 + random.nextInt(4)), slot, value);
                 switch (random.nextInt(300)) {
                     case 0 -> run.collect();
                     case 1, 2, 3 -> run.model.threadExited(1 + random.nextInt(4));

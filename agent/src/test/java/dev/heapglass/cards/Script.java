@@ -21,7 +21,7 @@ final class Script implements Heap, AutoCloseable {
     final CardTable table = new CardTable(budget, cardCount());
     final CardRing ring = new CardRing(budget, 1024, 24);
     final CardLog log = new CardLog(0);
-    final Barrier barrier = new Barrier(this, table, ring);
+    final Barrier barrier = new Barrier(table, ring);
     final CardModel model;
     int collections;
 
@@ -42,9 +42,13 @@ final class Script implements Heap, AutoCloseable {
     /** Stores a young object once into each of {@code count} cards, and lets the model keep up. */
     void dirty(int thread, int firstCard, int count) {
         for (int card = firstCard; card < firstCard + count; card++) {
-            barrier.store(thread(thread), addressOfCard(card), EDEN, SITE);
+            store(thread(thread), addressOfCard(card), EDEN);
             drain();
         }
+    }
+
+    void store(Tally thread, long slot, long value) {
+        barrier.store(this, thread, slot, 0, value, SITE);
     }
 
     void drain() {
@@ -95,6 +99,11 @@ final class Script implements Heap, AutoCloseable {
     @Override
     public int collections() {
         return collections;
+    }
+
+    @Override
+    public boolean isYoung(long object) {
+        return spaceAt(object).isYoung();
     }
 
     @Override

@@ -130,10 +130,11 @@ public final class CardText {
         reach.skipped().entrySet().stream()
                 .limit(top)
                 .forEach(skip -> text.line("  " + skip.getKey() + ": " + skip.getValue()));
-        text.line("Running methods missed: " + reach.runningMethods().size()
-                + (reach.runningMethods().isEmpty()
-                        ? ""
-                        : ". They keep their old code until they return; cards= at start-up covers them."));
+        text.line(
+                "Running methods missed: " + reach.runningMethods().size()
+                        + (reach.runningMethods().isEmpty()
+                                ? ""
+                                : ". They run their old code, interpreted, until they return; cards= at start-up avoids that."));
         reach.runningMethods().stream().limit(top).forEach(method -> text.line("  " + method));
         text.line("Not seen: stores by " + String.join("; ", CardJson.UNSEEN) + ".");
     }

@@ -104,7 +104,9 @@ public class StoreCost {
         // JMH's forks get this class path, and must find the agent's classes in its jar alone.
         System.setProperty(
                 "java.class.path",
-                Stream.concat(Stream.of(Jdk.TEST_CLASSES), Jdk.jars("jmh-", "jopt-", "commons-math", "jackson-").stream())
+                Stream.concat(
+                                Stream.of(Jdk.TEST_CLASSES),
+                                Jdk.jars("jmh-", "jopt-", "commons-math", "jackson-").stream())
                         .map(Path::toString)
                         .collect(Collectors.joining(File.pathSeparator)));
         List<String> rows = new ArrayList<>();
@@ -126,7 +128,10 @@ public class StoreCost {
                         phase,
                         result.getParams().getBenchmark(),
                         1e9 / result.getPrimaryResult().getStatistics().getPercentile(50),
-                        result.getSecondaryResults().get("gc.alloc.rate.norm").getScore()));
+                        result.getSecondaryResults()
+                                .get("gc.alloc.rate.norm")
+                                .getStatistics()
+                                .getPercentile(50)));
             }
         }
         rows.forEach(System.out::println);
