@@ -14,7 +14,7 @@ public interface Marking {
      */
     Predicate<Object> markedSoFar();
 
-    /** Queues {@code referent} as held by {@code reference}, which is marked. It counts as marked once drained. */
+    /** Queues {@code referent} as held by {@code reference}, which is marked. It is not marked until drained. */
     void keepAlive(Reference<?> reference, Object referent);
 
     /** Traces everything that is queued, offering each new reference to a discoverer, and returns what that added. */

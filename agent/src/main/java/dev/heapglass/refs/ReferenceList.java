@@ -6,7 +6,10 @@ import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +25,14 @@ final class ReferenceList {
     private @Nullable Reference<?>[] tail = {};
     private int used;
 
-    /** Sees an entry with its referent, which is null if it has been cleared since it was listed. */
+    /** Sees each entry whose referent is dead. */
     interface Sieve {
-        boolean keeps(Reference<?> reference, @Nullable Object referent, @Nullable Class<?> referentClass);
+        boolean keeps(Reference<?> reference, Object referent, Class<?> referentClass);
+    }
+
+    /** Sees each of the others. The class is null if the reference has been cleared since it was listed. */
+    interface Dropped {
+        void accept(Reference<?> reference, @Nullable Class<?> referentClass);
     }
 
     ReferenceList(LongConsumer reserveHeap) {
@@ -59,20 +67,56 @@ final class ReferenceList {
         used = tail.length;
     }
 
-    /** Drops the entries that {@code sieve} does not keep, and says whether any is left. It must not add to this list. */
-    boolean retain(Sieve sieve) {
+    /** Hands over each entry that still has a referent, and empties the list. */
+    void drainTo(BiConsumer<Reference<?>, Object> action) {
+        @Nullable Object[] referents = new Object[SEGMENT];
+        for (@Nullable Reference<?>[] segment : segments) {
+            loadReferents(segment, referents);
+            for (int i = 0; i < SEGMENT; i++) {
+                Object referent = referents[i];
+                if (referent != null) {
+                    action.accept(Objects.requireNonNull(segment[i]), referent);
+                }
+            }
+        }
+        Arrays.fill(referents, null);
+        clear();
+    }
+
+    /**
+     * Keeps the entries whose referents are not {@code alive} and that {@code dead} keeps. Nothing may be added meanwhile.
+     * The reference, its referent and the referent's mark each miss the cache; in loops of their own, many of these misses
+     * are in flight at once.
+     */
+    void retain(Predicate<Object> alive, Dropped others, Sieve dead) {
         if (segments.isEmpty()) {
-            return false;
+            return;
         }
         @Nullable Object[] referents = new Object[SEGMENT];
         @Nullable Class<?>[] classes = new Class<?>[SEGMENT];
+        boolean[] isAlive = new boolean[SEGMENT];
         used = tail.length;
         segments.removeIf(segment -> {
-            load(segment, referents, classes);
+            loadReferents(segment, referents);
+            for (int i = 0; i < SEGMENT; i++) {
+                Object referent = referents[i];
+                classes[i] = referent == null ? null : referent.getClass();
+            }
+            for (int i = 0; i < SEGMENT; i++) {
+                Object referent = referents[i];
+                isAlive[i] = referent != null && alive.test(referent);
+            }
             boolean empty = true;
             for (int i = 0; i < SEGMENT; i++) {
                 Reference<?> reference = segment[i];
-                if (reference != null && sieve.keeps(reference, referents[i], classes[i])) {
+                Object referent = referents[i];
+                if (reference == null) {
+                    continue;
+                }
+                if (referent == null || isAlive[i]) {
+                    others.accept(reference, classes[i]);
+                    segment[i] = null;
+                } else if (dead.keeps(reference, referent, referent.getClass())) {
                     empty = false;
                 } else {
                     segment[i] = null;
@@ -81,19 +125,12 @@ final class ReferenceList {
             return empty;
         });
         Arrays.fill(referents, null);
-        return !segments.isEmpty();
     }
 
-    /** Each load misses the cache. In loops of their own, many are in flight at once. */
-    private static void load(
-            @Nullable Reference<?>[] segment, @Nullable Object[] referents, @Nullable Class<?>[] classes) {
+    private static void loadReferents(@Nullable Reference<?>[] segment, @Nullable Object[] referents) {
         for (int i = 0; i < SEGMENT; i++) {
             Reference<?> reference = segment[i];
             referents[i] = reference == null ? null : ReferenceFields.referent(reference);
-        }
-        for (int i = 0; i < SEGMENT; i++) {
-            Object referent = referents[i];
-            classes[i] = referent == null ? null : referent.getClass();
         }
     }
 }

@@ -119,18 +119,15 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     /** A level is judged whole before any of it is traced, so that no rule depends on the order of a list. */
     private void traceKeptSoft(Marking marking, Held how) {
-        for (int level = 1; judgeKeptSoft(marking); level++) {
-            keepAlive(marking, open.keptSoft);
+        for (int level = 1; !open.keptSoft.isEmpty(); level++) {
+            open.keptSoft.retain(
+                    marking::isMarked, kept(Kind.SOFT, Rule.REFERENT_ALIVE), (reference, referent, type) -> {
+                        record(reference, Kind.SOFT, type, Rule.SOFT_POLICY, Outcome.KEPT);
+                        marking.keepAlive(reference, referent);
+                        return false;
+                    });
             drain(marking, how, verdicts != null && level < SOFT_LEVELS ? Mode.MARKING : Mode.MARKING_THROUGH);
         }
-    }
-
-    private boolean judgeKeptSoft(Marking marking) {
-        return open.keptSoft.retain((reference, referent, type) -> {
-            boolean onlySoft = referent != null && !marking.isMarked(referent);
-            record(reference, Kind.SOFT, type, onlySoft ? Rule.SOFT_POLICY : Rule.REFERENT_ALIVE, Outcome.KEPT);
-            return onlySoft;
-        });
     }
 
     /** Settles soft, weak and final references by the same marks. Says whether it queued objects to finalize. */
@@ -153,23 +150,17 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     /** Tells the phantoms that need not have been discovered from those that a finalizer will save. */
     private void dropLivePhantoms(Predicate<Object> strong) {
-        open.of(Kind.PHANTOM).retain((reference, referent, type) -> {
-            boolean dead = referent != null && !strong.test(referent);
-            if (!dead) {
-                record(reference, Kind.PHANTOM, type, Rule.REFERENT_ALIVE, Outcome.KEPT);
-            }
-            return dead;
-        });
+        open.of(Kind.PHANTOM)
+                .retain(strong, kept(Kind.PHANTOM, Rule.REFERENT_ALIVE), (reference, referent, type) -> true);
     }
 
     /** The last phase clears each dead referent or, by JDK 7's rules, keeps it and its closure alive. */
     private void settlePhantoms(Marking marking) {
         boolean clears = !gc.discovery().jdk7();
         ReferenceList phantoms = open.of(Kind.PHANTOM);
-        phantoms.retain((reference, referent, type) -> {
-            boolean dead = referent != null && !marking.isMarked(referent);
-            record(reference, Kind.PHANTOM, type, Rule.DISCOVERED, dead && clears ? Outcome.CLEARED : Outcome.KEPT);
-            return dead;
+        phantoms.retain(marking::isMarked, kept(Kind.PHANTOM, Rule.DISCOVERED), (reference, referent, type) -> {
+            record(reference, Kind.PHANTOM, type, Rule.DISCOVERED, clears ? Outcome.CLEARED : Outcome.KEPT);
+            return true;
         });
         if (clears) {
             phantoms.moveTo(cleared.of(Kind.PHANTOM));
@@ -187,11 +178,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
             Kind kind, Predicate<Object> alive, BiPredicate<Reference<?>, Object> which, Outcome ifDead) {
         ReferenceList taken = new ReferenceList(bytes -> {});
         open.of(kind).moveTo(taken);
-        taken.retain((reference, referent, type) -> {
-            if (referent == null || alive.test(referent)) {
-                record(reference, kind, type, Rule.REFERENT_ALIVE, Outcome.KEPT);
-                return false;
-            }
+        taken.retain(alive, kept(kind, Rule.REFERENT_ALIVE), (reference, referent, type) -> {
             if (!which.test(reference, referent)) {
                 discoverers.get(0).lists.of(kind).add(reference);
                 return false;
@@ -213,12 +200,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
     /** Empties {@code list} into the walk's queue, and says whether there was anything in it. */
     private static boolean keepAlive(Marking marking, ReferenceList list) {
         boolean any = !list.isEmpty();
-        list.retain((reference, referent, type) -> {
-            if (referent != null) {
-                marking.keepAlive(reference, referent);
-            }
-            return false;
-        });
+        list.drainTo(marking::keepAlive);
         return any;
     }
 
@@ -237,12 +219,19 @@ final class ReferenceProcessor implements ReferenceProcessing {
         return true;
     }
 
-    /** A reference that has lost its referent since it was listed is inactive, whatever was found for it. */
+    /** Records that a referent is alive. A reference that has lost its referent since it was listed is inactive. */
+    private ReferenceList.Dropped kept(Kind kind, Rule rule) {
+        return (reference, type) -> record(
+                reference,
+                kind,
+                type,
+                type == null ? Rule.NOT_ACTIVE : rule,
+                type == null ? Outcome.INACTIVE : Outcome.KEPT);
+    }
+
     private void record(Reference<?> reference, Kind kind, @Nullable Class<?> type, Rule rule, Outcome outcome) {
         if (verdicts != null) {
-            boolean active = type != null;
-            verdicts.record(
-                    reference, kind, type, active ? rule : Rule.NOT_ACTIVE, active ? outcome : Outcome.INACTIVE);
+            verdicts.record(reference, kind, type, rule, outcome);
         }
     }
 }
