@@ -11,6 +11,12 @@
   <artifactId>heapglass-server</artifactId>
   <description>HTTP, the page and the command line. Builds heapglass.jar.</description>
 
+  <properties>
+    <d3.version>7.9.0</d3.version>
+    <playwright.version>1.64.0</playwright.version>
+    <excludedGroups>fleet</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.heapglass</groupId>
@@ -51,6 +57,19 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>${playwright.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- 200 MB, which only the fleet profile needs. -->
+        <exclusion>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Hosts, other agents and peers, for forked JVMs. -->
     <dependency>
@@ -129,6 +148,38 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <id>charts</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>d3</artifactId>
+                  <version>${d3.version}</version>
+                  <includes>**/dist/d3.min.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/dev/heapglass/page/lib</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper />
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>d3</artifactId>
+                  <version>${d3.version}</version>
+                  <includes>**/LICENSE</includes>
+                  <outputDirectory>${project.build.outputDirectory}/META-INF/licenses/d3</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper />
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
             <id>notices</id>
             <phase>prepare-package</phase>
             <goals>
@@ -205,11 +256,6 @@
                   <pattern>picocli.</pattern>
                   <shadedPattern>dev.heapglass.lib.picocli.</shadedPattern>
                 </relocation>
-                <!-- A servlet container would publish these as the host's own. -->
-                <relocation>
-                  <pattern>META-INF/resources/webjars/</pattern>
-                  <shadedPattern>dev/heapglass/webjars/</shadedPattern>
-                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
@@ -244,6 +290,21 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that need chromium, prometheus, promtool and go on the PATH. -->
+    <profile>
+      <id>fleet</id>
+      <properties>
+        <excludedGroups />
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+          <version>${playwright.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- mvn -Pbench verify -Dbench=ClassName [-Dbench.args=...] -->
     <profile>
       <id>bench</id>

@@ -31,7 +31,7 @@ final class Features implements AutoCloseable {
             add(new LayoutEndpoints(inspector));
             add(new MetricsEndpoints(inspector, references, cards));
             add(new ProgressEndpoints(inspector.jobs()));
-            add(new PageEndpoints(inspector));
+            add(new PageEndpoints());
         } catch (RuntimeException | Error failure) {
             close();
             throw failure;
