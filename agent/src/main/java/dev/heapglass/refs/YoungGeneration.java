@@ -19,6 +19,17 @@ interface YoungGeneration {
 
     /** That of Serial, Parallel or G1, if the VM's tables show it. */
     static Optional<YoungGeneration> real() {
+        return Real.GENERATION;
+    }
+
+    /** Reads the tables once, at first use. */
+    final class Real {
+        private static final Optional<YoungGeneration> GENERATION = fromTables();
+
+        private Real() {}
+    }
+
+    private static Optional<YoungGeneration> fromTables() {
         try {
             VmTables tables = new VmTables();
             return Generations.of(tables).map(generations -> of(generations, new Addresses(tables)));
