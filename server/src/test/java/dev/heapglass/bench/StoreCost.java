@@ -141,7 +141,7 @@ public class StoreCost {
         List<String> flags = new ArrayList<>(List.of("-XX:+UseG1GC", "-Xms512m", "-Xmx512m", "-Xmn256m"));
         flags.addAll(
                 Jdk.VERSION >= 21
-                        ? List.of("-XX:-G1UseConcRefinement")
+                        ? List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-G1UseConcRefinement")
                         : List.of("-XX:-G1UseAdaptiveConcRefinement", "-XX:G1ConcRefinementGreenZone=100000"));
         if (!phase.equals("plain")) {
             try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
