@@ -22,7 +22,7 @@ public final class PageBenchmark {
                         time(
                                 "sort by name",
                                 () -> tab.page.locator("th button").first().dispatchEvent("click"));
-                        time("search", () -> tab.page.locator("input").fill("class"));
+                        time("search", () -> tab.page.locator("main input").fill("class"));
                         time("/metrics", () -> host.text("/metrics"));
                         time("/history", () -> host.text("/history"));
                     }
