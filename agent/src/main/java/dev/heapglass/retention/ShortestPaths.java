@@ -13,7 +13,7 @@ import dev.heapglass.walk.Progress;
  * collections are folded. The source of that edge is the object's holder; it may have a greater id.
  */
 public final class ShortestPaths {
-    private static final int BUCKETS = Skeleton.MAX_WEIGHT + 1;
+    private static final int BUCKETS = Ways.MAX_WEIGHT + 1;
 
     private final Edges edges;
     private final Bits.Ranks nodeByObject;
@@ -38,12 +38,13 @@ public final class ShortestPaths {
 
     /** Dijkstra's algorithm with Dial's ring of buckets. Distances count from 1, so that 0 means not reached. */
     private void search(Skeleton skeleton, Columns scratch, Progress progress) {
-        NativeInts distances = scratch.zeros(skeleton.size());
+        // For each node, its distance and the signature of its path.
+        NativeInts best = scratch.zeros(2L * skeleton.size());
         // Pairs of a node and the index of the next pair in its bucket. The one at 2 is the root's.
         NativeInts queued = scratch.zeros(4);
         int[] buckets = new int[BUCKETS];
         buckets[1] = 2;
-        distances.set(0, 1);
+        best.set(0, 1);
         int waiting = 1;
         for (int distance = 1; waiting > 0; ) {
             int pair = buckets[distance % BUCKETS];
@@ -57,17 +58,15 @@ public final class ShortestPaths {
                 Analysis.tick(progress, pair);
                 waiting--;
                 int node = queued.get(pair);
-                if (distances.get(node) != distance) {
+                if (best.get(2 * node) != distance) {
                     continue;
                 }
                 for (int edge = skeleton.starts.get(node), end = skeleton.starts.get(node + 1); edge < end; edge++) {
-                    int weight = skeleton.weights.get(edge);
+                    int way = skeleton.ways.get(edge);
                     int target = skeleton.targets.get(edge);
-                    int known = distances.get(target);
-                    if (weight >= 0 && (known == 0 || distance + weight < known)) {
-                        int bucket = (distance + weight) % BUCKETS;
-                        distances.set(target, distance + weight);
-                        originByNode.set(target, skeleton.origins.get(edge));
+                    int reach = distance + Ways.weight(way);
+                    if (way >= 0 && improves(best, node, target, reach, way, skeleton.origins.get(edge))) {
+                        int bucket = reach % BUCKETS;
                         queued.add(target);
                         queued.add(buckets[bucket]);
                         buckets[bucket] = queued.size() - 2;
@@ -76,6 +75,20 @@ public final class ShortestPaths {
                 }
             }
         }
+    }
+
+    /** Takes the edge if it is better, and returns whether that brought its target nearer. */
+    private boolean improves(NativeInts best, int source, int target, int reach, int way, int origin) {
+        int known = best.get(2 * target);
+        int signature = Ways.sum(best.get(2 * source + 1), Ways.signature(way));
+        boolean nearer = known == 0 || reach < known;
+        // Over an edge of no weight, the target may have been left already, and a change could close a cycle.
+        if (nearer || (reach == known && Ways.weight(way) > 0 && signature < best.get(2 * target + 1))) {
+            best.set(2 * target, reach);
+            best.set(2 * target + 1, signature);
+            originByNode.set(target, origin);
+        }
+        return nearer;
     }
 
     /** The object before {@code object} on its path, or {@link Graph#ROOT}. */

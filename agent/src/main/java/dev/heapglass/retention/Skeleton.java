@@ -25,8 +25,7 @@ import dev.heapglass.walk.Progress;
  * nodes, so these edges can be moved up too, and most then turn out to be duplicates.
  */
 final class Skeleton {
-    /** No edge weighs more. */
-    static final int MAX_WEIGHT = 255;
+
     /** The origin of an edge that is the walk's first into its target. */
     static final int FIRST_EDGE = -1;
 
@@ -38,25 +37,26 @@ final class Skeleton {
     final NativeInts starts;
 
     final NativeInts targets;
-    /** About how many steps a printed path takes along each edge, or -1 if no path should. */
-    final NativeInts weights;
+    /** For each edge, its way as {@link Ways} measures it, or -1 if no path should take it. */
+    final NativeInts ways;
     /** {@link #FIRST_EDGE}, the index of an extra edge, or the complement of an instance that holds its class. */
     final NativeInts origins;
 
     private final Graph graph;
     private final Edges edges;
     private final Role[] roles;
+    private final Ways measure;
     private final Progress progress;
     private final Bits roots;
     /** For each type, its mirror if that is not a root, or else 0. */
     private final int[] heldMirrors;
 
     private final NativeInts nodeAbove;
-    private final NativeInts weightBelowNode;
+    private final NativeInts wayBelowNode;
     private final NativeInts classHolders;
     /** The extra edges that can change a dominator. */
     private final Bits counted;
-    /** For each node, the node above it and the weight of the way from there: noted while both are in the cache. */
+    /** For each node, the node above it and the way from there: noted while both are in the cache. */
     private final NativeInts firstEdges;
     /** The nodes whose objects are a collection's storage. */
     private final Bits storage;
@@ -73,9 +73,10 @@ final class Skeleton {
         this.graph = graph;
         this.edges = graph.edges();
         this.roles = roles;
+        measure = new Ways(graph, roles);
         this.progress = progress;
         nodeAbove = first;
-        weightBelowNode = second;
+        wayBelowNode = second;
         classHolders = scratch.empty();
         roots = new Bits(scratch, graph.size());
         edges.forEachFrom(ROOT, (from, label, to) -> roots.add(to));
@@ -95,7 +96,7 @@ final class Skeleton {
         starts = scratch.zeros(size() + 1L);
         long edgeCount = countEdges();
         targets = scratch.zeros(edgeCount);
-        weights = scratch.zeros(edgeCount);
+        ways = scratch.zeros(edgeCount);
         origins = scratch.zeros(edgeCount);
         addEdges();
         firstEdges.close();
@@ -199,16 +200,16 @@ final class Skeleton {
     }
 
     private void locate(int object, boolean isNode, int parent, int label, boolean isStorage) {
-        int weight = weightFrom(parent, label, isStorage);
+        int way = wayFrom(parent, label, isStorage);
         if (!isNode) {
             nodeAbove.set(object, nodeAbove.get(parent));
-            weightBelowNode.set(object, weight);
+            wayBelowNode.set(object, way);
             return;
         }
         int node = nodeByObject.of(object);
         objectByNode.set(node, object);
         firstEdges.set(2 * node, nodeAbove.get(parent));
-        firstEdges.set(2 * node + 1, weight);
+        firstEdges.set(2 * node + 1, way);
         nodeAbove.set(object, node);
         if (isStorage) {
             storage.add(node);
@@ -221,16 +222,9 @@ final class Skeleton {
                 && graph.hold(earlier) == graph.hold(object);
     }
 
-    /** The weight of the way from the node above {@code from} to the target of one of its edges. */
-    private int weightFrom(int from, int label, boolean toStorage) {
-        int step;
-        if (label >= 0) {
-            step = toStorage ? 0 : 1;
-        } else {
-            // A reader would rather see a few fields than a way through a class, and any number than a reference.
-            step = label == Link.REFERENT.label() ? MAX_WEIGHT : label == Link.CLASS.label() ? 3 : 1;
-        }
-        return Math.min(MAX_WEIGHT, weightBelowNode.get(from) + step);
+    /** The way from the node above {@code from} to the target of one of its edges. */
+    private int wayFrom(int from, int label, boolean toStorage) {
+        return measure.extend(wayBelowNode.get(from), from, label, toStorage);
     }
 
     /** Leaves in {@link #starts} where each node's edges end; {@link #add} counts down from there. */
@@ -275,14 +269,14 @@ final class Skeleton {
         int target = nodeByObject.of(to);
         Hold held = graph.hold(to);
         boolean shunned = graph.hold(from).compareTo(held) > 0 || (label == Link.LOCAL.label() && held == Hold.STRONG);
-        add(nodeAbove.get(from), target, shunned ? -1 : weightFrom(from, label, storage.has(target)), origin);
+        add(nodeAbove.get(from), target, shunned ? -1 : wayFrom(from, label, storage.has(target)), origin);
     }
 
-    private void add(int source, int target, int weight, int origin) {
+    private void add(int source, int target, int way, int origin) {
         int edge = starts.get(source) - 1;
         starts.set(source, edge);
         targets.set(edge, target);
-        weights.set(edge, weight);
+        ways.set(edge, way);
         origins.set(edge, origin);
     }
 }

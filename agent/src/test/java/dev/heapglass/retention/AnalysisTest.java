@@ -166,6 +166,22 @@ class AnalysisTest {
     }
 
     @Test
+    void aTieBetweenPathsIsBrokenAlikeWhateverTheOrderOfTheWalk() {
+        assertThat(holderAmong(String.class, Long.class)).isEqualTo(holderAmong(Long.class, String.class));
+    }
+
+    private static String holderAmong(Class<?> first, Class<?> second) {
+        BuiltGraph graph = new BuiltGraph();
+        int one = graph.add(graph.add(ROOT, Link.ROOT_CLASS.label(), first, 16), FIELD, PLAIN, 16);
+        int other = graph.add(graph.add(ROOT, Link.ROOT_CLASS.label(), second, 16), FIELD, PLAIN, 16);
+        int shared = graph.add(one, FIELD, PLAIN, 16);
+        graph.edge(other, FIELD, shared);
+        try (Analysis analysis = graph.analyse()) {
+            return analysis.holders().pathOf(shared).steps().get(0).description();
+        }
+    }
+
+    @Test
     void retainedSizesPass32Gigabytes() {
         BuiltGraph graph = new BuiltGraph();
         int holder = graph.add(ROOT, Link.ROOT_VM.label(), PLAIN, 16);

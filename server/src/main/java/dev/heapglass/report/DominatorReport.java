@@ -26,6 +26,7 @@ public record DominatorReport(
         implements GraphReport {
 
     private static final int CLASS_ROWS = 10;
+    private static final int PATH_WIDTH = 72;
 
     /** The objects of one class on a level. */
     public record ClassRow(@Json.Name("class") String className, long instances, long retainedBytes) {}
@@ -120,7 +121,7 @@ public record DominatorReport(
                     Units.percent(row.retainedBytes(), retainedBytes),
                     Units.bytes(row.shallowBytes()),
                     row.description(),
-                    row.heldBy());
+                    tail(row.heldBy()));
         }
         text.blank().table(table);
         if (count > objects.size()) {
@@ -128,6 +129,12 @@ public record DominatorReport(
             printClasses(text);
         }
         text.blank().line("Go down with /dominators?under=ID, or look at one with /objects/ID.");
+    }
+
+    /** The end of a long path tells more than its start. */
+    private static String tail(String path) {
+        int cut = path.length() <= PATH_WIDTH ? -1 : path.indexOf('.', path.length() - PATH_WIDTH);
+        return cut < 0 ? path : ".." + path.substring(cut);
     }
 
     private void printClasses(Text text) {

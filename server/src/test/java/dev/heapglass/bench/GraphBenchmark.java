@@ -99,6 +99,10 @@ public final class GraphBenchmark implements Callable<Void> {
                 reply.at("/graph/peakNativeBytes").asDouble() / objects,
                 1024.0 * (residentPeak - residentBefore) / objects,
                 (residentAfter - residentBefore) / 1024);
+        host.client().delete("/graph").ok();
+        System.out.printf(
+                "  %d MB more stay after %d more graphs%n",
+                (kilobytes(host, "VmRSS") - residentAfter) / 1024, repetitions);
         if (netbeans) {
             compareWithDump(host, Math.max(first, suspects));
         }
