@@ -1,5 +1,7 @@
 package dev.heapglass.walk;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class MarkStack {
     static final int CAPACITY = 4 * Edges.CAPACITY;
+
+    private static final int MOST_SPARES = 32;
+
+    /** On a wide tree the stack overflows in every round, and a new packet each time would be 3 bytes of garbage an object. */
+    private final Deque<Work.Packet> spares = new ArrayDeque<>();
 
     private final int[] ids;
     private @Nullable Object[] objects = new Object[CAPACITY];
@@ -47,9 +54,12 @@ final class MarkStack {
 
     /** Only while empty. */
     void load(Work.Packet packet) {
-        size = packet.objects().length;
-        copy(packet.objects(), packet.ids(), 0, objects, ids, 0, size);
+        size = packet.size;
+        copy(packet.objects, packet.ids, 0, objects, ids, 0, size);
         packet.release();
+        if (spares.size() < MOST_SPARES) {
+            spares.push(packet);
+        }
     }
 
     void pop(Batch into, int count) {
@@ -61,8 +71,9 @@ final class MarkStack {
     /** Gives up the older half. */
     Work.Packet split() {
         int half = size / 2;
-        Work.Packet packet =
-                new Work.Packet(Arrays.copyOf(objects, half), Arrays.copyOf(ids, Math.min(half, ids.length)));
+        Work.Packet packet = spares.isEmpty() ? new Work.Packet(ids.length != 0) : spares.pop();
+        copy(objects, ids, 0, packet.objects, packet.ids, 0, half);
+        packet.size = half;
         size -= half;
         copy(objects, ids, half, objects, ids, 0, size);
         return packet;
@@ -79,6 +90,7 @@ final class MarkStack {
 
     /** As {@link Edges#rejuvenate}. */
     void rejuvenate() {
+        spares.clear();
         @Nullable Object[] old = objects;
         objects = old.clone();
         Arrays.fill(old, null);

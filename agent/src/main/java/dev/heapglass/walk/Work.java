@@ -10,15 +10,25 @@ sealed interface Work {
     long bytes();
 
     /** Part of a mark stack. One thread takes all of it. */
-    @SuppressWarnings("ArrayRecordComponent") // Handed over, never shared.
-    record Packet(@Nullable Object[] objects, int[] ids) implements Work {
+    final class Packet implements Work {
+        static final int CAPACITY = MarkStack.CAPACITY / 2;
+
+        final @Nullable Object[] objects = new Object[CAPACITY];
+        final int[] ids;
+        int size;
+
+        Packet(boolean numbered) {
+            ids = new int[numbered ? CAPACITY : 0];
+        }
+
         void release() {
-            Arrays.fill(objects, null);
+            Arrays.fill(objects, 0, size, null);
+            size = 0;
         }
 
         @Override
         public long bytes() {
-            return HeapRoom.referenceArrayBytes(objects.length) + (long) ids.length * Integer.BYTES + 64;
+            return HeapRoom.referenceArrayBytes(CAPACITY) + (long) ids.length * Integer.BYTES + 64;
         }
     }
 
