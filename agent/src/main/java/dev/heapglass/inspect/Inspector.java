@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The way into the agent. Creating it is cheap: the VM is first examined when a walk is asked for. */
 public final class Inspector implements AutoCloseable {
-    private static final long SMALL_HEAP_BYTES = 64 << 20;
+    private static final long SMALL_HEAP_BYTES = 32 << 20;
 
     private final Instrumentation instrumentation;
     private final Settings settings;
