@@ -1,6 +1,5 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Raw;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +18,6 @@ record ClassPlan(
         int elementBytes,
         int[] referenceOffsets,
         @Nullable JdkMap table) {
-
-    /** Whether an instance has one link to its own class, or has none and a null field that could become one. */
-    boolean mayBeChainLink(Object instance) {
-        int links = 0;
-        boolean open = false;
-        for (int offset : referenceOffsets) {
-            Object field = Raw.reference(instance, offset);
-            open |= field == null;
-            links += field != null && field.getClass() == type ? 1 : 0;
-        }
-        return (kind == Kind.PLAIN || kind == Kind.QUEUE_NODE) && (links == 1 || (links == 0 && open));
-    }
 
     /** What an instance needs besides having its fields followed. */
     enum Kind {

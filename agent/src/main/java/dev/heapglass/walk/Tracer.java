@@ -17,23 +17,17 @@ final class Tracer {
     /** Objects and array elements between two pauses for breath: about a millisecond. */
     private static final int STEPS_PER_BREATH = 1 << 15;
 
-    private static final int LONGEST_NEWBORN_CHAIN = 1 << 16;
-
     private final Attempt attempt;
     private final Crew crew;
     private final Marks.Cursor marks;
     private final @Nullable GraphSink sink;
     private final SpecialObjects specials;
+    private final Newborns newborns;
     private final MarkStack stack;
     private final Edges edges = new Edges();
     private final Batch batch = new Batch();
     private final Tallies tallies = new Tallies();
     private Work.@Nullable LongArray array;
-    /** How many newborn objects top the stack, and for how many rounds in a row some have. */
-    private int urgent;
-
-    private int chainLength;
-
     private int steps;
     private long gcEvents;
     private long unreportedBytes;
@@ -44,6 +38,7 @@ final class Tracer {
         this.marks = attempt.marks.newCursor();
         this.sink = attempt.sink;
         this.specials = new SpecialObjects(attempt, this);
+        this.newborns = new Newborns(attempt::doubt);
         this.stack = new MarkStack(sink != null);
     }
 
@@ -149,13 +144,17 @@ final class Tracer {
     }
 
     private void round() {
-        stack.pop(batch, Math.min(Math.min(stack.size(), Batch.CAPACITY), urgent > 0 ? urgent : Batch.CAPACITY));
+        stack.pop(
+                batch,
+                Math.min(
+                        Math.min(stack.size(), Batch.CAPACITY),
+                        newborns.pending() > 0 ? newborns.pending() : Batch.CAPACITY));
         steps += batch.count;
         batch.readClassHints();
         int holders = countBatch();
         batch.loadBodies(holders);
         scanHolders(holders);
-        if (array != null && urgent == 0 && stack.size() + edges.count < Batch.CAPACITY) {
+        if (array != null && newborns.pending() == 0 && stack.size() + edges.count < Batch.CAPACITY) {
             scanSlice(array);
         }
         markEdges();
@@ -287,7 +286,7 @@ final class Tracer {
     }
 
     private void markEdges() {
-        urgent = 0;
+        newborns.nextBatch();
         if (edges.count > 0) {
             marks.locate(edges);
             // One lock a batch costs less than an atomic update an object, and gives a graph its dense ids.
@@ -303,32 +302,23 @@ final class Tracer {
             stack.pushFresh(edges);
             for (int k = 0; k < edges.exceptionCount; k++) {
                 if (edges.exceptions[k] < 0) {
-                    pushNewborn(~edges.exceptions[k]);
+                    pushNewborn(edges.target(~edges.exceptions[k]), edges.to[~edges.exceptions[k]]);
                 }
             }
             edges.clear();
         }
-        chainLength = urgent == 0 ? 0 : chainLength + 1;
     }
 
-    /**
-     * Puts an object that was allocated during the walk on top, for the next round to take first. It may be a node of a
-     * queue that the host drains without unlinking, and whoever holds such a node holds all that follow it. So it does not
-     * wait on the stack, gets no handle if it may be such a node, and is not followed for ever.
-     */
-    private void pushNewborn(int edge) {
-        Object object = edges.target(edge);
+    private void pushNewborn(Object object, int id) {
         Tally tally = tallies.of(object, Raw.classHint(object));
         ClassPlan plan = tally != null ? tally.plan : attempt.plans.of(object);
-        if (!plan.mayBeChainLink(object)) {
-            marks.keep(object, edges.to[edge]);
-        } else if (chainLength >= LONGEST_NEWBORN_CHAIN) {
-            attempt.doubt("The host made instances of " + plan.walked().name()
-                    + " as fast as they were counted, so their number is uncertain.");
-            return;
+        boolean mayBeNode = Newborns.mayBeNode(object, plan);
+        if (!mayBeNode) {
+            marks.keep(object, id);
         }
-        stack.push(object, edges.to[edge]);
-        urgent++;
+        if (newborns.admit(object, plan, mayBeNode)) {
+            stack.push(object, id);
+        }
     }
 
     private void sweep() {

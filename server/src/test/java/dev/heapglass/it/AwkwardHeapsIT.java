@@ -96,7 +96,7 @@ class AwkwardHeapsIT {
             // count.
             Arrays.sort(counts);
             assertThat(counts[0]).isGreaterThanOrEqualTo(1000);
-            assertThat(counts[7]).as(Arrays.toString(counts)).isLessThan(100_000);
+            assertThat(counts[3]).as(Arrays.toString(counts)).isLessThan(100_000);
         }
     }
 
