@@ -1,5 +1,6 @@
 package dev.heapglass.vm;
 
+import static dev.heapglass.vm.G1Regions.names;
 import static dev.heapglass.vm.Raw.UNSAFE;
 
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.util.OptionalLong;
  */
 final class G1Liveness {
     private final G1Regions regions;
-    private final long table;
     private final long regionBytes;
     private final long descriptorBytes;
     private final long bottomOffset;
@@ -21,23 +21,11 @@ final class G1Liveness {
 
     G1Liveness(VmTables tables) {
         regions = new G1Regions(tables);
-        table = UNSAFE.getLong(tables.heap()
-                + tables.offset("G1CollectedHeap::_hrm")
-                + tables.offset(names("HeapRegionManager::_regions"))
-                + tables.offset("G1HeapRegionTable::_base"));
         regionBytes = 1L << regions.regionShift();
         descriptorBytes = tables.size(names("HeapRegion"));
         bottomOffset = tables.offset(names("HeapRegion::_bottom"));
         typeOffset = tables.offset(names("HeapRegion::_type"));
         startsHumongousTag = tables.constant(names("HeapRegionType::StartsHumongousTag"));
-    }
-
-    private static String[] names(String name) {
-        return new String[] {name, "G1" + name};
-    }
-
-    private long descriptor(int region) {
-        return UNSAFE.getLong(table + (long) region * Long.BYTES);
     }
 
     /**
@@ -51,7 +39,7 @@ final class G1Liveness {
             if (space != Generations.Space.OLD && space != Generations.Space.HUMONGOUS) {
                 continue;
             }
-            long bytes = afterMarkingPointers(descriptor(region));
+            long bytes = afterMarkingPointers(regions.descriptor(region));
             if (bytes < 0 || bytes > regionBytes) {
                 return OptionalLong.empty();
             }
@@ -94,7 +82,7 @@ final class G1Liveness {
             long slack = 0;
             for (int region = 0; region < regions.regionCount(); region++) {
                 if (startsHumongous(region)) {
-                    memory.seek(UNSAFE.getLong(descriptor(region) + bottomOffset) + lengthOffset);
+                    memory.seek(UNSAFE.getLong(regions.descriptor(region) + bottomOffset) + lengthOffset);
                     int length = memory.readInt();
                     slack += slack(UNSAFE.isBigEndian() ? length : Integer.reverseBytes(length), spaceFrom(region));
                 }
@@ -106,7 +94,7 @@ final class G1Liveness {
     }
 
     private boolean startsHumongous(int region) {
-        long descriptor = descriptor(region);
+        long descriptor = regions.descriptor(region);
         return descriptor != 0 && UNSAFE.getInt(descriptor + typeOffset) == startsHumongousTag;
     }
 

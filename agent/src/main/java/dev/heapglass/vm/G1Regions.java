@@ -37,7 +37,7 @@ public final class G1Regions implements Generations {
     }
 
     /** JDK 23 and 24 put G1 before these names. */
-    private static String[] names(String name) {
+    static String[] names(String name) {
         return new String[] {name, "G1" + name};
     }
 
@@ -61,9 +61,14 @@ public final class G1Regions implements Generations {
         return spaceOfRegion(regionOf(address));
     }
 
+    /** The address of a region's descriptor; 0 if it has none. */
+    long descriptor(long region) {
+        return region < 0 || region >= count ? 0 : UNSAFE.getLong(table + region * Long.BYTES);
+    }
+
     /** The archive regions of JDK 17 count as old. */
     public Space spaceOfRegion(long region) {
-        long descriptor = region < 0 || region >= count ? 0 : UNSAFE.getLong(table + region * Long.BYTES);
+        long descriptor = descriptor(region);
         int tag = descriptor == 0 ? freeTag : UNSAFE.getInt(descriptor + tagOffset);
         if (tag == edenTag) {
             return Space.EDEN;

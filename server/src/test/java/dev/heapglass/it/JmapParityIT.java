@@ -1,6 +1,7 @@
 package dev.heapglass.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import fixture.walk.Zoo;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our rows against those of the real {@code jmap -histo:live}, under every flag that changes how objects lie. */
 @Tag("jdks")
@@ -62,6 +64,26 @@ class JmapParityIT {
                     .isTrue();
             assertThat(gaps).anyMatch(gap -> Math.abs(gap) < 2000);
         }
+    }
+
+    /** With these thresholds, 50 requests compile what 5,000 would. Compiled code may size and read objects otherwise. */
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "portable"})
+    void theAnswerStaysTheSameOnceOurCodeIsCompiled(String walker) {
+        try (Host host = zoo("-XX:+UseG1GC -XX:CompileThresholdScaling=0.01", "walker=" + walker)) {
+            Predicate<String> steady = name -> name.contains("Zoo$Kept") || name.endsWith("StackChunk");
+            Rows first = host.histogram();
+            for (int request = 0; request < 50; request++) {
+                host.text("/histogram?top=1");
+            }
+            Rows last = host.histogram();
+            assertThat(last.matching(steady)).isEqualTo(first.matching(steady));
+            assertThat(meanMirrorBytes(last)).isCloseTo(meanMirrorBytes(first), within(1.0));
+        }
+    }
+
+    private static double meanMirrorBytes(Rows rows) {
+        return (double) rows.of(Class.class).bytes() / rows.of(Class.class).instances();
     }
 
     private static void compare(String flags, String route, String options, Predicate<String> visible) {
