@@ -124,6 +124,11 @@ class CommandLineIT {
     void anotherUsersJvmIsExplained() throws IOException {
         Path setpriv = Path.of("/usr/bin/setpriv");
         assumeTrue(System.getProperty("user.name").equals("root") && Files.exists(setpriv), "only root has two users");
+        assumeTrue(
+                Jdk.run(setpriv.toString(), "--reuid=65534", Jdk.tool("java"), "-version")
+                                .exitCode()
+                        == 0,
+                "another user cannot read this JDK");
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
         Path jar = Files.copy(Jdk.HEAPGLASS_JAR, directory.resolve("heapglass.jar"));
         try (Host host = Fork.main(Idle.class).withoutAgent().start()) {
