@@ -87,7 +87,7 @@ public final class Metrics {
         out.gauge("last_walk_age_seconds", "Time since the last walk began.").sample(age(walk.started()));
         out.gauge("last_walk_duration_seconds", "How long it took.").sample(walk.millis() / 1e3);
         out.gauge("last_walk_cpu_seconds", "The CPU time of its threads.").sample(walk.cpuMillis() / 1e3);
-        out.gauge("last_walk_memory_bytes", "The peak of its working tables.")
+        out.gauge("last_walk_memory_bytes", "What it allocated on the heap, and its peak off the heap.")
                 .sample(walk.heapBytes(), "area", "heap")
                 .sample(walk.nativeBytes(), "area", "native");
         out.gauge("last_walk_complete", "0 if it was cut short.").sample(walk.complete() ? 1 : 0);
