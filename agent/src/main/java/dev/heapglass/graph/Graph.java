@@ -97,10 +97,6 @@ public final class Graph implements AutoCloseable {
         return threadNames.get(object);
     }
 
-    public Set<Integer> platformThreads() {
-        return threadNames.keySet();
-    }
-
     public Set<Probe> probes() {
         return notes.keySet();
     }

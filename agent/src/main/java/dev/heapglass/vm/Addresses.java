@@ -94,11 +94,6 @@ public final class Addresses {
         return Raw.ELEMENTS_OFFSET + (long) index * Raw.REFERENCE_BYTES;
     }
 
-    /** The address of one object. Allocates. */
-    public long of(Object object) {
-        return at(new Object[] {object}, 0);
-    }
-
     /** Two arrays allocated in a row are neighbours, unless a GC or the end of a TLAB comes between. */
     private void checkNeighbours() {
         long expected = VmFlags.aligned(Raw.arrayBaseOffset(long[].class) + 5L * Long.BYTES);

@@ -76,13 +76,12 @@ final class G1Liveness {
      * with an error where a plain read would crash. Empty except on Linux.
      */
     OptionalLong humongousSlackBytes() {
-        int lengthOffset =
-                VmFlags.isOn("UseCompactObjectHeaders") ? 8 : VmFlags.isOn("UseCompressedClassPointers") ? 12 : 16;
         try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "r")) {
             long slack = 0;
             for (int region = 0; region < regions.regionCount(); region++) {
                 if (startsHumongous(region)) {
-                    memory.seek(UNSAFE.getLong(regions.descriptor(region) + bottomOffset) + lengthOffset);
+                    memory.seek(
+                            UNSAFE.getLong(regions.descriptor(region) + bottomOffset) + VariableSizes.LENGTH_OFFSET);
                     int length = memory.readInt();
                     slack += slack(UNSAFE.isBigEndian() ? length : Integer.reverseBytes(length), spaceFrom(region));
                 }

@@ -10,10 +10,6 @@ public record ClassPattern(String text) implements Predicate<String> {
         return new ClassPattern((module < 0 ? text : text.substring(0, module)).strip());
     }
 
-    public boolean isGlob() {
-        return text.contains("*") || text.contains("?");
-    }
-
     /** Goes back only to the last star, so that no pattern takes more than quadratic time, as a regex could. */
     @Override
     public boolean test(String name) {
