@@ -65,7 +65,7 @@ declare namespace Reply {
 
   type Graph = { ageMillis: number; objects: number; bytes: number };
   type FromGraph = { walk: Walk; graph: Graph };
-  type Step = { via: string; edge: string; field: string | null; id: number; description: string; count: number };
+  type Step = { root: string | null; edge: string; field: string | null; id: number; description: string; count: number };
   type Path = { hold: string; steps: Step[] };
   type Paths = FromGraph & {
     instances: number;

@@ -4,11 +4,17 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.heapglass.jdk.Raw;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +27,10 @@ class LayersTest {
     private static final List<String> LAYERS = List.of(
             "boot",
             "hook",
-            "vm",
+            "base",
+            "jdk",
+            "memory",
+            "hotspot",
             "refs",
             "walk",
             "histogram",
@@ -31,7 +40,9 @@ class LayersTest {
             "leaks",
             "values",
             "cards",
-            "instrument",
+            "rewrite",
+            "stacks",
+            "stores",
             "inspect",
             "report",
             "api",
@@ -48,7 +59,7 @@ class LayersTest {
     void everyPackageIsALayer() {
         assertThat(PRODUCT.stream().map(LayersTest::layer).distinct())
                 .isSubsetOf(LAYERS)
-                .contains("vm", "cli");
+                .contains("jdk", "cli");
     }
 
     @Test
@@ -63,8 +74,8 @@ class LayersTest {
 
     @ParameterizedTest(name = "only {1} may use {0}")
     @CsvSource({
-        "jdk.internal, vm hook",
-        "net.bytebuddy, instrument",
+        "jdk.internal, hook jdk memory hotspot",
+        "net.bytebuddy, jdk stores",
         "io.netty, http",
         "picocli, cli",
         "com.sun.tools.attach, cli",
@@ -108,6 +119,41 @@ class LayersTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.util.logging", "sun.misc")
                 .check(PRODUCT);
+    }
+
+    /** The entry class must test the version by itself: on an old JVM no other class of ours can be loaded. */
+    @Test
+    void onlyTheJdksAndHotSpotsPackagesTestAVersionOrLookUpAField() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ROOT + "jdk", ROOT + "hotspot")
+                .should()
+                .callMethodWhere(
+                        DescribedPredicate.describe(
+                                "tests a version or looks up a field",
+                                call -> (call.getTargetOwner().getSimpleName() + "." + call.getName())
+                                        .matches(
+                                                "Version\\.(?!toString|get).*|Unsafe\\..*FieldOffset|Class\\.get\\w*Fields?|Lookup\\.find.*(Getter|Setter)|JdkField.unfilteredFields")))
+                .orShould()
+                .accessField(Raw.class, "UNSAFE")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheyNameTheJdksInternalClassesOrReadItsVersionProperty() throws IOException {
+        Pattern knowledge = Pattern.compile(
+                "\"(java[./][\\w./]+\\$|(jdk[./]internal|sun)[./][\\w./]*[A-Z]|java\\.specification\\.version)");
+        for (String module : List.of("agent", "server")) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
+                assertThat(files.filter(Files::isRegularFile)
+                                .filter(file -> !file.getParent()
+                                        .getFileName()
+                                        .toString()
+                                        .matches("jdk|hotspot|boot|cli")))
+                        .isNotEmpty()
+                        .allSatisfy(file -> assertThat(file).content().doesNotContainPattern(knowledge));
+            }
+        }
     }
 
     private static String layer(JavaClass type) {

@@ -7,8 +7,8 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  * storing thread, and neither blocks nor allocates. HotSpot's fence is left out: no refinement of ours reads the slot.
  */
 final class Barrier {
-    private static final AtomicIntegerFieldUpdater<Tally> INSIDE =
-            AtomicIntegerFieldUpdater.newUpdater(Tally.class, "inside");
+    private static final AtomicIntegerFieldUpdater<StoreCounters> INSIDE =
+            AtomicIntegerFieldUpdater.newUpdater(StoreCounters.class, "inside");
 
     private final CardTable table;
     private final CardRing ring;
@@ -25,7 +25,7 @@ final class Barrier {
      * @param heap an argument, so that it can be a constant to the compiler
      * @param value an address, or 0 for null
      */
-    boolean store(Heap heap, Tally thread, long holder, long offset, long value, int site) {
+    boolean store(Heap heap, StoreCounters thread, long holder, long offset, long value, int site) {
         long slot = holder + offset;
         if ((slot ^ value) >>> heap.regionShift() == 0) {
             thread.sameRegion++;
@@ -40,7 +40,7 @@ final class Barrier {
     }
 
     /** A bulk write to an array's slots at the offsets {@code first} to {@code last}, whatever the values. */
-    boolean copy(Heap heap, Tally thread, long array, long first, long last, int site) {
+    boolean copy(Heap heap, StoreCounters thread, long array, long first, long last, int site) {
         long card = heap.cardOf(array + first);
         long end = heap.cardOf(array + last) + 1;
         if (heap.isYoung(array)) {
@@ -56,7 +56,7 @@ final class Barrier {
         return dirtied;
     }
 
-    private boolean mark(Tally thread, long card, int site) {
+    private boolean mark(StoreCounters thread, long card, int site) {
         INSIDE.lazySet(thread, 1);
         try {
             if (!open || thread.number == 0 || !table.has(card)) {
@@ -87,7 +87,7 @@ final class Barrier {
 
     /**
      * Turns later stores away from the table and the ring. These may be freed once a safepoint has passed and no thread
-     * is {@link Tally#inside}: the safepoint stands in for the fence that {@link #mark} saves.
+     * is {@link StoreCounters#inside}: the safepoint stands in for the fence that {@link #mark} saves.
      */
     void close() {
         open = false;

@@ -1,8 +1,8 @@
 package dev.heapglass.cards;
 
 import dev.heapglass.hook.StoreHook;
-import dev.heapglass.vm.AddressProbe;
-import dev.heapglass.vm.Raw;
+import dev.heapglass.hotspot.AddressProbe;
+import dev.heapglass.jdk.Raw;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.Generations.Space;
+import dev.heapglass.hotspot.Generations.Space;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.NativeBlock;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.memory.NativeBlock;
 
 /**
  * Carries dirtied cards from every storing thread to the model, in one order. Writers never wait: each claims an entry

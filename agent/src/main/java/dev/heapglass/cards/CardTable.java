@@ -1,7 +1,7 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.NativeBlock;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.memory.NativeBlock;
 
 /**
  * The simulated card table: one byte a card, off the heap. A dirty card holds the low bits of the GC count at which it

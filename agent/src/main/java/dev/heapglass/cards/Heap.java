@@ -1,6 +1,6 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.Generations;
+import dev.heapglass.hotspot.Generations;
 
 /** What the barrier knows of a G1 heap: the running one, or a script's. */
 interface Heap extends Generations {

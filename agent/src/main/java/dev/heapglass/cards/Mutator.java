@@ -1,11 +1,11 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.AddressProbe;
+import dev.heapglass.hotspot.AddressProbe;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /** A platform thread that stores references. As in HotSpot, a virtual thread uses its carrier's. About 350 bytes. */
-final class Mutator extends Tally {
+final class Mutator extends StoreCounters {
     /** The thread and the recording, for one comparison to check both. */
     final long key;
 

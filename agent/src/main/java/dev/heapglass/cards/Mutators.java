@@ -1,7 +1,7 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.vm.Carriers;
+import dev.heapglass.base.AgentThread;
+import dev.heapglass.jdk.ThreadFields;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Mutators {
     /** The short way: null unless the thread heads its bucket and {@code recording} is this one. */
     @Nullable
     Mutator likelyCurrent(int recording) {
-        long id = Carriers.id(Carriers.current());
+        long id = ThreadFields.id(ThreadFields.currentCarrier());
         Mutator head = buckets[bucket(id)];
         return head != null && head.key == key(id, recording) ? head : null;
     }
@@ -43,8 +43,8 @@ final class Mutators {
     /** Null, and counted, if the thread cannot have one. */
     @Nullable
     Mutator current(int collections) {
-        Thread thread = Carriers.current();
-        long id = Carriers.id(thread);
+        Thread thread = ThreadFields.currentCarrier();
+        long id = ThreadFields.id(thread);
         for (Mutator mutator = buckets[bucket(id)]; mutator != null; mutator = mutator.next) {
             if (mutator.key == key(id, recording)) {
                 return mutator;

@@ -7,7 +7,7 @@ import dev.heapglass.cards.CardReport.FieldCards;
 import dev.heapglass.cards.CardReport.RegionCards;
 import dev.heapglass.cards.CardReport.SiteCards;
 import dev.heapglass.cards.CardReport.Source;
-import dev.heapglass.vm.Generations.Space;
+import dev.heapglass.hotspot.Generations.Space;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,11 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.G1Heap;
-import dev.heapglass.vm.G1Regions;
-import dev.heapglass.vm.VmFlags;
-import dev.heapglass.vm.VmTables;
+import dev.heapglass.hotspot.Addresses;
+import dev.heapglass.hotspot.G1Regions;
+import dev.heapglass.hotspot.VmStructures;
+import dev.heapglass.jdk.Release;
+import dev.heapglass.jdk.VmFlags;
+import java.util.Objects;
 
 /** The running G1's heap. Its geometry is static and final, so that the compiler folds it into the barrier. */
 final class RunningHeap implements Heap {
@@ -12,10 +14,13 @@ final class RunningHeap implements Heap {
      * does not, and C2 does from JDK 24. We follow the tier that hot code ends up in.
      */
     static final boolean PRECISE_FIELDS = !VmFlags.isOn("UseCompiler")
-            || (Runtime.version().feature() >= 24 && VmFlags.number("TieredStopAtLevel", 4) == 4);
+            || (Release.C2_MARKS_THE_FIELDS_CARD && VmFlags.number("TieredStopAtLevel", 4) == 4);
 
-    private static final G1Regions REGIONS = new G1Regions(new VmTables());
-    private static final long START = -REGIONS.regionOf(0) << G1Heap.REGION_SHIFT;
+    private static final G1Regions REGIONS =
+            (G1Regions) Objects.requireNonNull(VmStructures.running().generations());
+    private static final Addresses ADDRESSES =
+            Objects.requireNonNull(VmStructures.running().addresses());
+    private static final long START = -REGIONS.regionOf(0) << REGIONS.regionShift();
     private static final int CARD_SHIFT = Long.numberOfTrailingZeros(VmFlags.number("GCCardSizeInBytes", 512));
 
     static final RunningHeap INSTANCE = new RunningHeap();
@@ -34,7 +39,7 @@ final class RunningHeap implements Heap {
 
     @Override
     public int regionShift() {
-        return G1Heap.REGION_SHIFT;
+        return REGIONS.regionShift();
     }
 
     @Override
@@ -44,12 +49,12 @@ final class RunningHeap implements Heap {
 
     @Override
     public int collections() {
-        return G1Heap.collections();
+        return ADDRESSES.collectionsUnordered();
     }
 
     @Override
     public boolean isYoung(long object) {
-        return G1Heap.isYoung(object);
+        return REGIONS.isYoung(object);
     }
 
     @Override

@@ -1,13 +1,12 @@
 package dev.heapglass.cards;
 
+import dev.heapglass.base.AgentThread;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.hook.StoreHook;
-import dev.heapglass.vm.Addresses;
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.vm.G1Regions;
-import dev.heapglass.vm.Generations.Space;
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.vm.VmTables;
+import dev.heapglass.hotspot.Generations.Space;
+import dev.heapglass.hotspot.VmStructures;
+import dev.heapglass.jdk.Feature;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -76,8 +75,7 @@ public final class Simulation {
     /**
      * Only under G1, and once {@link StoreHook} is in the bootstrap loader.
      *
-     * @throws Refusal if the budget cannot spare the card table
-     * @throws VmTables.Mismatch if G1's regions cannot be read
+     * @throws Refusal if G1's regions cannot be read, or the budget cannot spare the card table
      */
     public Simulation(MemoryBudget budget, long firstSequence) {
         if (heap.cardCount() > Integer.MAX_VALUE) {
@@ -95,10 +93,11 @@ public final class Simulation {
 
     /** Tries the tables first: a failure in a static initialiser would have no message the second time. */
     private static Heap runningHeap() {
-        VmTables tables = new VmTables();
-        if (new G1Regions(tables).regionOf(new Addresses(tables).heapStart()) != 0) {
-            throw new VmTables.Mismatch("G1's first region is not at the start of the heap");
+        String mismatch = VmStructures.running().mismatch();
+        if (mismatch != null) {
+            throw new Refusal(Refusal.Kind.INVALID, "G1's region table cannot be read in this JVM: " + mismatch);
         }
+        Feature.GENERATIONS.require();
         return RunningHeap.INSTANCE;
     }
 

@@ -1,7 +1,8 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.Raw;
+import dev.heapglass.jdk.DeclaredFields;
 import java.lang.ref.WeakReference;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One instruction that stores a reference. It holds its class's loader weakly, and nothing else of the host's. */
@@ -76,10 +77,9 @@ public final class Site {
             return null;
         }
         for (; slot == null && type != null; type = type.getSuperclass()) {
-            try {
-                slot = new Slot(new WeakReference<>(type), type.getName(), Raw.fieldOffset(type, field));
-            } catch (InternalError inherited) {
-                // Unsafe's way to say that this class does not declare the field.
+            OptionalLong offset = DeclaredFields.offsetOf(type, field, kind == Kind.PUTSTATIC);
+            if (offset.isPresent()) {
+                slot = new Slot(new WeakReference<>(type), type.getName(), offset.getAsLong());
             }
         }
         return slot;

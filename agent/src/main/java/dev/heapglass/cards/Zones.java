@@ -1,6 +1,6 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.VmFlags;
+import dev.heapglass.jdk.VmFlags;
 
 /**
  * The thresholds of refinement, in completed buffers. HotSpot adapts them to measured pause times; these stay fixed.

@@ -1,6 +1,6 @@
 package dev.heapglass.graph;
 
-import dev.heapglass.vm.NativeRuns;
+import dev.heapglass.memory.NativeRuns;
 
 /** A run of a graph's objects in arrays, for a pass over all of them. The pass may overwrite the arrays. */
 public final class Block {

@@ -18,7 +18,7 @@ public final class Classes {
     public static final int NO_TYPE = 0;
 
     static final WalkedClass NOT_WALKED =
-            new WalkedClass(-1, "(not walked)", null, "bootstrap", new WeakReference<>(null));
+            new WalkedClass(-1, "(not walked)", null, true, true, "bootstrap", new WeakReference<>(null));
 
     private final List<WalkedClass> types;
     private final Map<Integer, WeakReference<Class<?>>> classByMirror;

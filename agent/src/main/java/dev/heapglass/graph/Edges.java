@@ -1,7 +1,8 @@
 package dev.heapglass.graph;
 
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.vm.NativeRuns;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
+import dev.heapglass.memory.NativeRuns;
 import java.util.function.IntConsumer;
 
 /**

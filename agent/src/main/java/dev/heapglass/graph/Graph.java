@@ -1,6 +1,7 @@
 package dev.heapglass.graph;
 
-import dev.heapglass.refs.Hold;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.walk.WalkedClass;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,7 +25,7 @@ public final class Graph implements AutoCloseable {
     private final Edges edges;
     private final TypesAndSizes objects;
     private final Classes classes;
-    private final NavigableMap<Integer, Hold> holdByFirstId;
+    private final NavigableMap<Integer, Reachability> holdByFirstId;
     private final int strongEnd;
     private final Map<Integer, String> threadNames;
     private final Map<Probe, Notes> notes;
@@ -34,7 +35,7 @@ public final class Graph implements AutoCloseable {
             Edges edges,
             TypesAndSizes objects,
             Classes classes,
-            NavigableMap<Integer, Hold> holdByFirstId,
+            NavigableMap<Integer, Reachability> holdByFirstId,
             Map<Integer, String> threadNames,
             Map<Probe, Notes> notes) {
         this.columns = columns;
@@ -45,7 +46,7 @@ public final class Graph implements AutoCloseable {
         this.threadNames = threadNames;
         this.notes = notes;
         strongEnd = holdByFirstId.entrySet().stream()
-                .filter(run -> run.getValue() != Hold.STRONG)
+                .filter(run -> run.getValue() != Reachability.STRONG)
                 .mapToInt(Map.Entry::getKey)
                 .findFirst()
                 .orElse(edges.size());
@@ -86,9 +87,9 @@ public final class Graph implements AutoCloseable {
         objects.forEachOf(types, instance);
     }
 
-    public Hold hold(int object) {
+    public Reachability hold(int object) {
         return object < strongEnd
-                ? Hold.STRONG
+                ? Reachability.STRONG
                 : Objects.requireNonNull(holdByFirstId.floorEntry(object)).getValue();
     }
 

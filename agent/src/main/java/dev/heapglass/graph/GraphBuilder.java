@@ -1,9 +1,10 @@
 package dev.heapglass.graph;
 
-import dev.heapglass.refs.Hold;
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.vm.ThreadFields;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.base.Refusal;
+import dev.heapglass.jdk.ThreadFields;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.walk.GraphSink;
 import dev.heapglass.walk.WalkConsumer;
 import dev.heapglass.walk.WalkedClass;
@@ -27,7 +28,8 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
     private final Columns columns;
     private final Edges edges;
     private final TypesAndSizes objects;
-    private final NavigableMap<Integer, Hold> holdByFirstId = new TreeMap<>(Map.of(Graph.ROOT, Hold.STRONG));
+    private final NavigableMap<Integer, Reachability> holdByFirstId =
+            new TreeMap<>(Map.of(Graph.ROOT, Reachability.STRONG));
     private final Map<Integer, WeakReference<Class<?>>> classByMirror = new HashMap<>();
     private final Map<Integer, String> threadNames = new HashMap<>();
     private final Map<Probe, Notes> notes = new HashMap<>();
@@ -59,7 +61,7 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
     }
 
     @Override
-    public void hold(Hold hold) {
+    public void hold(Reachability hold) {
         holdByFirstId.put(edges.size(), hold);
     }
 
@@ -121,8 +123,7 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
         if (object instanceof Class<?> mirror) {
             classByMirror.put(id, new WeakReference<>(mirror));
         } else if (object instanceof Thread thread) {
-            // getName is final. It returns null for a thread that is still being constructed.
-            String name = String.valueOf(thread.getName());
+            String name = ThreadFields.name(thread);
             threadNames.put(id, String.valueOf(name.toCharArray(), 0, Math.min(name.length(), 200)));
         }
     }

@@ -1,6 +1,7 @@
 package dev.heapglass.graph;
 
-import dev.heapglass.vm.NativeInts;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 
 /** A number for each of some objects, in no order, at 12 bytes each off the heap. */
 public final class Notes {

@@ -1,6 +1,8 @@
 package dev.heapglass.histogram;
 
 import dev.heapglass.histogram.Histogram.Row;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.jdk.Release;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -74,7 +76,7 @@ public record Comparison(
         long error = 0;
         long realBytes = 0;
         for (Map.Entry<String, Count> row : theirs.entrySet()) {
-            if (!isFiller(row.getKey())) {
+            if (!JdkClasses.isFiller(row.getKey())) {
                 error += Math.abs(mine.getOrDefault(row.getKey(), Count.NONE).bytes - row.getValue().bytes);
                 realBytes += row.getValue().bytes;
             }
@@ -83,8 +85,7 @@ public record Comparison(
         Judge judge = new Judge(
                 live.orElse(realBytes - ourTotal.bytes <= Math.max(GARBAGE_SHARE * realBytes, ARCHIVE_BYTES)),
                 jvm.getProperty("java.vm.info", "").contains("sharing"),
-                theirs.keySet().stream().noneMatch(Comparison::isFiller)
-                        && jvm.getProperty("java.specification.version", "").matches("1[78]"));
+                theirs.keySet().stream().noneMatch(JdkClasses::isFiller) && Release.hasUnnamedFillers(jvm));
         return new Comparison(
                 (double) error / Math.max(1, realBytes),
                 judge.live,
@@ -112,7 +113,7 @@ public record Comparison(
     private record Judge(boolean live, boolean sharing, boolean plainFillers) {
         Reason reason(String name, Count ours, Count vm) {
             long missing = vm.bytes - ours.bytes;
-            if (isFiller(name)) {
+            if (JdkClasses.isFiller(name)) {
                 return Reason.FILLERS;
             } else if (missing <= 0) {
                 return Reason.CHANGED;
@@ -121,18 +122,10 @@ public record Comparison(
             } else if (plainFillers && (name.equals("[I") || name.equals("java.lang.Object"))) {
                 return Reason.FILLERS;
             }
-            return sharing && isArchived(name) && missing <= ARCHIVE_BYTES ? Reason.CDS_OBJECTS : Reason.UNSEEN_FRAMES;
+            return sharing && JdkClasses.mayBeArchived(name) && missing <= ARCHIVE_BYTES
+                    ? Reason.CDS_OBJECTS
+                    : Reason.UNSEEN_FRAMES;
         }
-    }
-
-    /** The archive holds mirrors, interned strings, resolved constants, box caches and the module graph. */
-    private static boolean isArchived(String name) {
-        return name.matches(
-                "\\[+[BCI]|(\\[+L)?(java\\.lang|java\\.util|jdk\\.internal\\.(module|loader|math)|sun\\.util\\.locale)\\..*");
-    }
-
-    private static boolean isFiller(String name) {
-        return name.contains("jdk.internal.vm.Filler");
     }
 
     private static Map<String, Count> byName(Histogram histogram) {

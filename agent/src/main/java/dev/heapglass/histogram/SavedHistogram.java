@@ -1,7 +1,7 @@
 package dev.heapglass.histogram;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.histogram.Histogram.Row;
-import dev.heapglass.vm.Refusal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,16 +1,17 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.cards.CardReport;
 import dev.heapglass.cards.LogPage;
 import dev.heapglass.cards.Simulation;
 import dev.heapglass.cards.Totals;
-import dev.heapglass.instrument.Packages;
-import dev.heapglass.instrument.StoreBridge;
-import dev.heapglass.instrument.StoreRewriting;
-import dev.heapglass.vm.Collector;
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.vm.VmTables;
+import dev.heapglass.hotspot.Collector;
+import dev.heapglass.jdk.DeclaredFields;
+import dev.heapglass.jdk.Feature;
+import dev.heapglass.stores.Packages;
+import dev.heapglass.stores.StoreBridge;
+import dev.heapglass.stores.StoreRewriting;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -136,12 +137,11 @@ public final class Cards implements AutoCloseable {
                     Refusal.Kind.FORBIDDEN,
                     "the card queue needs G1's region table, and walker=portable forbids reading it; use walker=auto");
         }
+        Feature.WALKS.require();
+        Feature.GENERATIONS.require();
+        DeclaredFields.require();
         StoreBridge.define(inspector.instrumentation());
-        try {
-            return new Simulation(new MemoryBudget(inspector.settings().maxMemoryBytes()), firstSequence);
-        } catch (VmTables.Mismatch e) {
-            throw new Refusal(Refusal.Kind.INVALID, "G1's region table cannot be read in this JVM: " + e.getMessage());
-        }
+        return new Simulation(new MemoryBudget(inspector.settings().maxMemoryBytes()), firstSequence);
     }
 
     private static void stop(Simulation simulation, @Nullable StoreRewriting rewriting) {

@@ -1,18 +1,19 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.HeapUse;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.base.Progress;
+import dev.heapglass.base.Refusal;
+import dev.heapglass.base.Units;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.GraphBuilder;
 import dev.heapglass.graph.Probe;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.JdkProbe;
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.walk.Progress;
 import dev.heapglass.walk.Walk;
 import dev.heapglass.walk.WalkConsumer;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** Walks for a graph and analyses it, having first made sure that it will fit. For use inside a job. */
@@ -40,8 +41,8 @@ final class GraphWalk {
         long left = Math.min(
                 newBudget().nativeBytesLeft() + keptBytes,
                 inspector.settings().maxMemoryBytes().orElse(Long.MAX_VALUE));
-        Runtime runtime = Runtime.getRuntime();
-        long objects = (runtime.totalMemory() - runtime.freeMemory()) / SMALLEST_OBJECT_BYTES;
+
+        long objects = HeapUse.usedBytes() / SMALLEST_OBJECT_BYTES;
         if (bytes(objects, LEAST_BYTES_PER_OBJECT) > left) {
             objects = count(progress);
             if (bytes(objects, LEAST_BYTES_PER_OBJECT) > left) {
@@ -100,16 +101,13 @@ final class GraphWalk {
         boolean capped = inspector.settings().maxMemoryBytes().orElse(-1) == left;
         return new Refusal(
                 Refusal.Kind.NO_MEMORY,
-                String.format(
-                        Locale.ROOT,
-                        "a graph of these %,d objects needs %d to %d MB outside the heap, and "
-                                + (capped
-                                        ? "maxMemory is %d MB; raise maxMemory"
-                                        : "the host can spare %d MB; raise its memory limit")
-                                + ", or use /histogram, which needs far less",
-                        objects,
-                        (Math.max(left, bytes(objects, LEAST_BYTES_PER_OBJECT)) >> 20) + 1,
-                        (Math.max(left * 3 / 2, bytes(objects, MOST_BYTES_PER_OBJECT)) >> 20) + 1,
-                        left >> 20));
+                "a graph of these " + Units.count(objects) + " objects needs "
+                        + Units.bytes(Math.max(left, bytes(objects, LEAST_BYTES_PER_OBJECT))) + " to "
+                        + Units.bytes(Math.max(left * 3 / 2, bytes(objects, MOST_BYTES_PER_OBJECT)))
+                        + " outside the heap, and "
+                        + (capped
+                                ? "maxMemory is " + Units.bytes(left) + "; raise maxMemory"
+                                : "the host can spare " + Units.bytes(left) + "; raise its memory limit")
+                        + ", or use /histogram, which needs far less");
     }
 }

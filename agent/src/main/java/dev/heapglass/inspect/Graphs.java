@@ -1,9 +1,9 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.AgentThread;
+import dev.heapglass.base.Progress;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.graph.Probe;
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.walk.Progress;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.heapglass.inspect;
 
-import dev.heapglass.instrument.StackRoots;
-import dev.heapglass.vm.VmRoots;
-import dev.heapglass.walk.Progress;
+import dev.heapglass.base.Progress;
+import dev.heapglass.jdk.VmRoots;
+import dev.heapglass.stacks.StackRoots;
 import dev.heapglass.walk.Walk;
 import dev.heapglass.walk.WalkConsumer;
 import dev.heapglass.walk.Walker;

@@ -1,7 +1,7 @@
 package dev.heapglass.inspect;
 
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.walk.Progress;
+import dev.heapglass.base.AgentThread;
+import dev.heapglass.base.Progress;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;

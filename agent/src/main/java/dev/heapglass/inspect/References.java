@@ -1,7 +1,9 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.Progress;
+import dev.heapglass.base.Refusal;
+import dev.heapglass.jdk.Feature;
 import dev.heapglass.refs.Forecast;
-import dev.heapglass.refs.Held;
 import dev.heapglass.refs.Kind;
 import dev.heapglass.refs.Marking;
 import dev.heapglass.refs.Prediction;
@@ -9,10 +11,9 @@ import dev.heapglass.refs.ReferenceProcessing;
 import dev.heapglass.refs.ReferenceReport;
 import dev.heapglass.refs.Scavenge;
 import dev.heapglass.refs.State;
+import dev.heapglass.refs.WeakRetention;
 import dev.heapglass.refs.WhatIf;
-import dev.heapglass.vm.Refusal;
 import dev.heapglass.walk.ClassTotal;
-import dev.heapglass.walk.Progress;
 import dev.heapglass.walk.Walk;
 import dev.heapglass.walk.WalkConsumer;
 import dev.heapglass.walk.WalkSummary;
@@ -46,7 +47,10 @@ public final class References {
 
     /** The few numbers of a report that are kept for monitoring. A kind, state or hold with nothing in it is absent. */
     public record Totals(
-            Instant taken, Map<Kind, Map<State, Long>> counts, Map<Held, Marking.Traced> held, long finalizerQueue) {}
+            Instant taken,
+            Map<Kind, Map<State, Long>> counts,
+            Map<WeakRetention, Marking.Traced> held,
+            long finalizerQueue) {}
 
     private record Consumer<F extends Forecast>(F forecast) implements WalkConsumer {
         @Override
@@ -65,6 +69,7 @@ public final class References {
     }
 
     public Answer ask(Question question) throws InterruptedException {
+        Feature.REFERENCE_STATES.require();
         return inspector.jobs().run(question, progress -> answer(question, progress));
     }
 

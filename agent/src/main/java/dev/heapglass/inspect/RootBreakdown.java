@@ -2,22 +2,23 @@ package dev.heapglass.inspect;
 
 import static dev.heapglass.graph.Graph.ROOT;
 
-import dev.heapglass.graph.Columns;
-import dev.heapglass.graph.Edges;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.Notes;
-import dev.heapglass.refs.Hold;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.retention.Dominators;
 import dev.heapglass.retention.JdkProbe;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.walk.Link;
+import dev.heapglass.walk.RootKind;
 import dev.heapglass.walk.ThreadFrames;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,20 +28,30 @@ import org.jspecify.annotations.Nullable;
  * @param virtualThreads the sums over all virtual threads
  */
 public record RootBreakdown(List<KindRow> kinds, List<ThreadRow> threads, ThreadBytes virtualThreads) {
-    /** What holds an object. Each object is in exactly one. */
-    public enum Kind {
-        CLASSES,
-        THREADS,
-        VM,
-        SHARED,
-        FRAMES,
-        SOFT,
-        WEAK,
-        FINALIZER,
-        PHANTOM
+    /** What holds an object. Each object has exactly one kind. */
+    public record Kind(String name, String heldBy) {
+        public static final Kind FRAMES = new Kind("frames", "local variables alone");
+        static final Kind SHARED = new Kind("shared", "several of these at once");
+
+        static Kind of(RootKind root) {
+            return new Kind(root.group(), root.holds());
+        }
+
+        /** For a strongly reachable object, the kind of its root: {@code strong}. */
+        static Kind of(Reachability reachability, Kind strong) {
+            return switch (reachability) {
+                case STRONG -> strong;
+                case STACK -> FRAMES;
+                case SOFT -> new Kind("soft", "soft references");
+                case WEAK -> new Kind("weak", "weak references that the GC would keep");
+                case FINALIZER -> new Kind("finalizer", "objects that await finalization");
+                case PHANTOM -> new Kind("phantom", "phantom references that the GC would keep");
+            };
+        }
     }
 
-    public record KindRow(Kind kind, long objects, long bytes) {}
+    /** The objects of one {@link Kind}. */
+    public record KindRow(String kind, String heldBy, long objects, long bytes) {}
 
     /** What a thread alone holds, through its fields and only through its frames. */
     public record ThreadBytes(long fieldBytes, long frameBytes) {}
@@ -81,15 +92,18 @@ public record RootBreakdown(List<KindRow> kinds, List<ThreadRow> threads, Thread
         private final Graph graph;
         private final List<Owner> owners = new ArrayList<>();
         private final Owner shared = new Owner(owners, ROOT, Kind.SHARED);
-        private final Owner virtual = new Owner(owners, ROOT, Kind.THREADS);
+        private final Owner virtual = new Owner(owners, ROOT, Kind.of(RootKind.THREAD));
         private final Map<Long, Owner> byThreadId = new HashMap<>();
-        private final Map<Kind, long[]> objectsAndBytes = new EnumMap<>(Kind.class);
+        private final Map<Kind, long[]> objectsAndBytes = new LinkedHashMap<>();
 
         Pass(KeptGraph kept) {
             this.kept = kept;
             this.graph = kept.analysis().graph();
-            for (Kind kind : Kind.values()) {
-                objectsAndBytes.put(kind, new long[2]);
+            for (RootKind root : RootKind.values()) {
+                objectsAndBytes.put(Kind.of(root), new long[2]);
+            }
+            for (Reachability reachability : Reachability.values()) {
+                objectsAndBytes.put(Kind.of(reachability, Kind.SHARED), new long[2]);
             }
         }
 
@@ -100,7 +114,7 @@ public record RootBreakdown(List<KindRow> kinds, List<ThreadRow> threads, Thread
                 sum(ownerByObject);
             }
             List<KindRow> kinds = new ArrayList<>();
-            objectsAndBytes.forEach((kind, sums) -> kinds.add(new KindRow(kind, sums[0], sums[1])));
+            objectsAndBytes.forEach((kind, sums) -> kinds.add(new KindRow(kind.name, kind.heldBy, sums[0], sums[1])));
             List<ThreadRow> threads = kept.summary().coverage().threads().stream()
                     .map(this::row)
                     .sorted(Comparator.comparingLong(row -> -(row.fieldBytes() + row.frameBytes())))
@@ -109,16 +123,18 @@ public record RootBreakdown(List<KindRow> kinds, List<ThreadRow> threads, Thread
         }
 
         private void markRoots(NativeInts ownerByObject) {
-            Owner classes = new Owner(owners, ROOT, Kind.CLASSES);
-            Owner vm = new Owner(owners, ROOT, Kind.VM);
-            Edges edges = graph.edges();
-            edges.forEachFrom(
-                    ROOT,
-                    (from, label, to) ->
-                            ownerByObject.set(to, (label == Link.ROOT_CLASS.label() ? classes : vm).index));
+            Map<Integer, Owner> byLabel = new HashMap<>();
+            for (RootKind root : RootKind.values()) {
+                byLabel.put(root.label(), new Owner(owners, ROOT, Kind.of(root)));
+            }
+            graph.edges()
+                    .forEachFrom(
+                            ROOT,
+                            (from, label, to) ->
+                                    ownerByObject.set(to, Objects.requireNonNull(byLabel.get(label)).index));
             Notes ids = graph.notes(JdkProbe.THREAD_ID);
             for (int i = 0; i < ids.size(); i++) {
-                Owner thread = new Owner(owners, ids.object(i), Kind.THREADS);
+                Owner thread = new Owner(owners, ids.object(i), Kind.of(RootKind.THREAD));
                 byThreadId.put(ids.value(i), thread);
                 ownerByObject.set(thread.object, thread.index);
             }
@@ -131,7 +147,7 @@ public record RootBreakdown(List<KindRow> kinds, List<ThreadRow> threads, Thread
                 long bytes = graph.shallowBytes(object);
                 int index = ownerByObject.get(object);
                 if (index == shared.index) {
-                    boolean isVirtual = graph.classOf(object).name().equals("java.lang.VirtualThread");
+                    boolean isVirtual = graph.classOf(object).name().equals(JdkClasses.VIRTUAL_THREAD);
                     index = isVirtual ? virtual.index : ownerByObject.get(dominators.of(object));
                     ownerByObject.set(object, index);
                 }
@@ -141,17 +157,10 @@ public record RootBreakdown(List<KindRow> kinds, List<ThreadRow> threads, Thread
             }
         }
 
-        private void add(Owner owner, Hold hold, long bytes) {
-            Kind kind = switch (hold) {
-                case STRONG -> owner.kind;
-                case STACK -> Kind.FRAMES;
-                case SOFT -> Kind.SOFT;
-                case WEAK -> Kind.WEAK;
-                case FINALIZER -> Kind.FINALIZER;
-                case PHANTOM -> Kind.PHANTOM;
-            };
-            owner.fieldBytes += hold == Hold.STRONG ? bytes : 0;
-            owner.frameBytes += hold == Hold.STACK ? bytes : 0;
+        private void add(Owner owner, Reachability hold, long bytes) {
+            Kind kind = Kind.of(hold, owner.kind);
+            owner.fieldBytes += hold == Reachability.STRONG ? bytes : 0;
+            owner.frameBytes += hold == Reachability.STACK ? bytes : 0;
             long[] sums = objectsAndBytes.computeIfAbsent(kind, absent -> new long[2]);
             sums[0]++;
             sums[1] += bytes;

@@ -1,7 +1,7 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.retention.Snapshot;
-import dev.heapglass.vm.Refusal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

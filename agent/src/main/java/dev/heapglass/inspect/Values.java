@@ -1,8 +1,8 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.Refusal;
+import dev.heapglass.jdk.ThreadFields;
 import dev.heapglass.values.LivePath;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.vm.ThreadFields;
 import dev.heapglass.walk.Frames;
 import java.util.ArrayList;
 import java.util.HashMap;

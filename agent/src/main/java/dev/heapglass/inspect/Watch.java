@@ -1,8 +1,8 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.AgentThread;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.refs.WhatIf;
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.vm.Refusal;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

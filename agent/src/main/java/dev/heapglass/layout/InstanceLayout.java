@@ -1,11 +1,10 @@
 package dev.heapglass.layout;
 
-import dev.heapglass.vm.ClassLayouts;
-import dev.heapglass.vm.DeclaredField;
-import dev.heapglass.vm.DeclaredFields;
-import java.util.ArrayDeque;
+import dev.heapglass.hotspot.ClassLayouts;
+import dev.heapglass.jdk.DeclaredField;
+import dev.heapglass.jdk.DeclaredFields;
+import dev.heapglass.jdk.InjectedFields;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import org.openjdk.jol.info.ClassData;
 import org.openjdk.jol.info.ClassLayout;
@@ -14,7 +13,7 @@ import org.openjdk.jol.layouters.HotSpotLayouter;
 
 /** An instance of one class: how this JVM lays it out, and how large JOL expects it to be in others. Holds no class. */
 final class InstanceLayout {
-    /** JOL has one algorithm for every JDK from 15 on. */
+    /** JOL has one algorithm for every release from 15 on, so any of their numbers selects it. */
     private static final int JDK = 17;
 
     private final ObjectModel current;
@@ -36,19 +35,12 @@ final class InstanceLayout {
             end = Math.max(end, field.offset() + field.width());
             description.addField(ClassLayouts.describe(field));
         }
-        hierarchy(type).descendingIterator().forEachRemaining(level -> description.addSuperClass(level.getName()));
+        DeclaredFields.hierarchy(type)
+                .descendingIterator()
+                .forEachRemaining(level -> description.addSuperClass(level.getName()));
         this.current = current;
         this.real = layouts.of(type, fields, Math.max(measuredBytes, (int) current.aligned(end)));
         this.unexplainedBytes = real.instanceSize() - simulate(current);
-    }
-
-    /** From {@code Object} down to {@code type}. */
-    static Deque<Class<?>> hierarchy(Class<?> type) {
-        Deque<Class<?>> levels = new ArrayDeque<>();
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-            levels.addFirst(level);
-        }
-        return levels;
     }
 
     long bytes() {

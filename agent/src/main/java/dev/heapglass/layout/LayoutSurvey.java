@@ -1,11 +1,11 @@
 package dev.heapglass.layout;
 
-import dev.heapglass.vm.ClassLayouts;
-import dev.heapglass.vm.DeclaredFields;
-import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.VariableSizes;
+import dev.heapglass.base.Progress;
+import dev.heapglass.hotspot.ClassLayouts;
+import dev.heapglass.jdk.DeclaredFields;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.jdk.Raw;
 import dev.heapglass.walk.ClassTotal;
-import dev.heapglass.walk.Progress;
 import dev.heapglass.walk.Walk;
 import dev.heapglass.walk.Walker;
 import java.lang.instrument.Instrumentation;
@@ -35,12 +35,11 @@ public final class LayoutSurvey {
     private final InstanceLayout mirror;
 
     public LayoutSurvey(Instrumentation instrumentation) {
+        DeclaredFields.require();
         this.instrumentation = instrumentation;
         this.layouts = new ClassLayouts(instrumentation);
         this.current = new ObjectModel(
-                DeclaredFields.headerBytes(),
-                Raw.REFERENCE_BYTES,
-                layouts.machine().objectAlignment());
+                Raw.HEADER_BYTES, Raw.REFERENCE_BYTES, layouts.machine().objectAlignment());
         this.models = Stream.concat(Stream.of(current), ObjectModel.CHOICES.stream())
                 .distinct()
                 .toList();
@@ -49,7 +48,7 @@ public final class LayoutSurvey {
 
     /** Walks the heap. {@code wanted} is null to choose no class. If no class with a live instance is wanted, those that are merely loaded are tried. */
     public HeapLayout run(Walker walker, @Nullable Predicate<String> wanted, Progress progress) {
-        Walk<SizeTallies> walk = walker.walk(() -> new SizeTallies(models, mirror), progress);
+        Walk<VariableSizeSums> walk = walker.walk(() -> new VariableSizeSums(models, mirror), progress);
         List<ClassSpace> live = new ArrayList<>();
         for (ClassTotal total : walk.classes()) {
             progress.report("laying out classes", live.size(), walk.classes().size());
@@ -72,7 +71,7 @@ public final class LayoutSurvey {
         return new HeapLayout(walk.summary(), models, live, chosen);
     }
 
-    private List<ClassSpace> merelyLoaded(Predicate<String> wanted, SizeTallies variable) {
+    private List<ClassSpace> merelyLoaded(Predicate<String> wanted, VariableSizeSums variable) {
         return Stream.<Class<?>>of(instrumentation.getAllLoadedClasses())
                 .filter(type -> !type.isInterface() && wanted.test(type.getName()))
                 .sorted(Comparator.comparing(Class::getName))
@@ -83,7 +82,7 @@ public final class LayoutSurvey {
 
     private record Counted(Class<?> type, @Nullable String loader, long instances, long bytes) {}
 
-    private ClassSpace measure(Counted counted, SizeTallies variable, boolean withSlots) {
+    private ClassSpace measure(Counted counted, VariableSizeSums variable, boolean withSlots) {
         Class<?> type = counted.type();
         long instances = counted.instances();
         InstanceLayout layout = type.isArray() ? null : layoutOf(counted);
@@ -93,9 +92,9 @@ public final class LayoutSurvey {
         long padding;
         List<Long> bytesByModel;
         if (layout == null || type == Class.class) {
-            SizeTallies.Tally tally = variable.of(type);
-            padding = tally.paddingBytes();
-            bytesByModel = byModel(model -> counted.bytes() + tally.growthBytes(model));
+            VariableSizeSums.Sums sums = variable.of(type);
+            padding = sums.paddingBytes();
+            bytesByModel = byModel(model -> counted.bytes() + sums.growthBytes(model));
         } else {
             padding = instances * layout.paddingBytes();
             bytesByModel = byModel(model -> counted.bytes() + instances * (each.get(model) - each.get(0)));
@@ -126,7 +125,7 @@ public final class LayoutSurvey {
         if (type == Class.class) {
             return mirror;
         }
-        boolean measurable = counted.instances() > 0 && !type.getName().equals(VariableSizes.STACK_CHUNK);
+        boolean measurable = counted.instances() > 0 && !JdkClasses.isStackChunk(type);
         return new InstanceLayout(
                 layouts, current, type, measurable ? (int) (counted.bytes() / counted.instances()) : 0);
     }

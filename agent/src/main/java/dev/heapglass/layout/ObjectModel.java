@@ -1,5 +1,6 @@
 package dev.heapglass.layout;
 
+import dev.heapglass.jdk.Release;
 import java.util.List;
 import java.util.stream.Stream;
 import org.openjdk.jol.datamodel.DataModel;
@@ -19,10 +20,14 @@ public record ObjectModel(int headerBytes, int referenceBytes, int alignment) {
             new ObjectModel(USUAL_HEADER_BYTES, 8, 8),
             new ObjectModel(COMPACT_HEADER_BYTES, 8, 8));
 
-    /** The flags that choose this model, where they differ from the defaults of JDK 17 to 25 for a heap below 32 GB. */
+    /** The flags that choose this model, where they differ from this release's defaults for a heap below 32 GB. */
     public List<String> flags() {
         return Stream.of(
-                        headerBytes == COMPACT_HEADER_BYTES ? "-XX:+UseCompactObjectHeaders" : "",
+                        (headerBytes == COMPACT_HEADER_BYTES) == Release.COMPACT_HEADERS_BY_DEFAULT
+                                ? ""
+                                : Release.COMPACT_HEADERS_BY_DEFAULT
+                                        ? "-XX:-UseCompactObjectHeaders"
+                                        : "-XX:+UseCompactObjectHeaders",
                         headerBytes > USUAL_HEADER_BYTES ? "-XX:-UseCompressedClassPointers" : "",
                         referenceBytes == 8 ? "-XX:-UseCompressedOops" : "",
                         alignment > 8 ? "-XX:ObjectAlignmentInBytes=" + alignment : "")

@@ -1,8 +1,8 @@
 package dev.heapglass.leaks;
 
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.vm.NativeInts;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 

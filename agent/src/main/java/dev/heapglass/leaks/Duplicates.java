@@ -1,14 +1,14 @@
 package dev.heapglass.leaks;
 
-import dev.heapglass.graph.Bits;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.graph.HashIndex;
 import dev.heapglass.graph.Notes;
+import dev.heapglass.memory.Bits;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.HashIndex;
+import dev.heapglass.memory.NativeInts;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.Largest;
 import dev.heapglass.retention.MergedPaths;
-import dev.heapglass.vm.NativeInts;
 import java.util.List;
 import java.util.function.IntPredicate;
 

@@ -3,12 +3,12 @@ package dev.heapglass.leaks;
 import static dev.heapglass.graph.Graph.ROOT;
 
 import dev.heapglass.graph.Classes;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.jdk.JdkField;
+import dev.heapglass.memory.Columns;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.Dominators;
-import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.VmRoots;
 import dev.heapglass.walk.ClassTotal;
 import java.util.Collection;
 import java.util.Comparator;
@@ -23,9 +23,8 @@ import java.util.Objects;
  * these does. The permanent loaders have none.
  */
 public final class Loaders {
-    private static final String BUILT_IN = "jdk.internal.loader.ClassLoaders$";
-    private static final long LOADER_OF_CLASS = Raw.fieldOffset(Class.class, "classLoader");
-    private static final long PARENT = Raw.fieldOffset(ClassLoader.class, "parent");
+    private final long loaderOfClassOffset = JdkField.LOADER_OF_CLASS.offset();
+    private final long parentOffset = JdkField.LOADER_PARENT.offset();
 
     private final Analysis analysis;
     private final Graph graph;
@@ -92,15 +91,16 @@ public final class Loaders {
     private void findLoaders() {
         graph.forEachInstance(isLoader, object -> {
             String className = graph.classOf(object).name();
-            // That object finds resources for the bootstrap loader, and defines nothing.
-            if (!className.equals(BUILT_IN + "BootClassLoader")) {
-                byObject.put(object, new Loader(object, className, className.startsWith(BUILT_IN)));
+            String permanentName = JdkClasses.permanentNameOfLoaderClass(className);
+            // The bootstrap loader has an object that finds its resources, and defines nothing.
+            if (!bootstrap.name.equals(permanentName)) {
+                byObject.put(object, new Loader(object, className, permanentName != null));
             }
         });
         graph.edges().forEach((from, label, to) -> {
-            if (label == LOADER_OF_CLASS && isMirror[graph.type(from)]) {
+            if (label == loaderOfClassOffset && isMirror[graph.type(from)]) {
                 byMirror.put(from, byObject.getOrDefault(to, bootstrap));
-            } else if (label == PARENT && isLoader[graph.type(from)] && byObject.containsKey(to)) {
+            } else if (label == parentOffset && isLoader[graph.type(from)] && byObject.containsKey(to)) {
                 byObject.getOrDefault(from, bootstrap).parent = to;
             }
         });
@@ -114,7 +114,7 @@ public final class Loaders {
                 Loader loader = byMirror.getOrDefault(mirror, bootstrap);
                 loader.classes++;
                 loader.name =
-                        Objects.requireNonNullElse(VmRoots.permanentLoaderName(type.getClassLoader()), loader.name);
+                        Objects.requireNonNullElse(JdkClasses.permanentLoaderName(type.getClassLoader()), loader.name);
                 copiesByName.merge(type.getName(), 1, Integer::sum);
             }
         }

@@ -1,13 +1,13 @@
 package dev.heapglass.leaks;
 
-import dev.heapglass.graph.Bits;
 import dev.heapglass.graph.Classes;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.graph.HashIndex;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.memory.Bits;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.HashIndex;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.ShortestPaths;
-import dev.heapglass.vm.VmRoots;
 import dev.heapglass.walk.Link;
 
 /**
@@ -63,7 +63,7 @@ final class OwnKeys {
         return keysByValue.find(pair(value, key), found -> found == value) != 0;
     }
 
-    /** With the value known, this tells the key. */
+    /** A hash of both ids. Two pairs with one value have the same hash only if they have the same key. */
     private static int pair(int value, int key) {
         return value * 0x01000193 + key;
     }
@@ -77,7 +77,7 @@ final class OwnKeys {
     private boolean sharesLoader(int value, int key) {
         Classes classes = graph.classes();
         Class<?> valueClass = classes.classOf(graph.type(value));
-        if (valueClass == null || VmRoots.permanentLoaderName(valueClass.getClassLoader()) != null) {
+        if (valueClass == null || JdkClasses.isPermanent(valueClass.getClassLoader())) {
             return false;
         }
         Class<?> keyHolder = classes.mirroredBy(paths.holder(key));

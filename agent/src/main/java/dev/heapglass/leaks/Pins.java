@@ -2,10 +2,10 @@ package dev.heapglass.leaks;
 
 import static dev.heapglass.graph.Graph.ROOT;
 
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.leaks.Loader.Pin;
-import dev.heapglass.refs.Hold;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.ShortestPaths;
 import dev.heapglass.walk.Link;
@@ -91,8 +91,8 @@ final class Pins {
 
     /** An edge that is weaker than what holds the loader now is not what keeps it. Frames are as good as fields. */
     private boolean holds(Loader loader, int from, int label, int to) {
-        Hold held = graph.hold(loader.object);
-        Hold weakest = held == Hold.STRONG ? Hold.STACK : held;
+        Reachability held = graph.hold(loader.object);
+        Reachability weakest = held == Reachability.STRONG ? Reachability.STACK : held;
         return label == Link.REFERENT.label()
                 ? paths.holder(to) == from && graph.hold(to).compareTo(weakest) <= 0
                 : graph.hold(from).compareTo(weakest) <= 0;

@@ -1,35 +1,30 @@
 package dev.heapglass.leaks;
 
-import dev.heapglass.graph.Bits;
 import dev.heapglass.graph.Classes;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.graph.HashIndex;
+import dev.heapglass.jdk.JdkField;
+import dev.heapglass.memory.Bits;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.HashIndex;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.Names;
-import dev.heapglass.vm.BootLoader;
-import dev.heapglass.vm.Raw;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 
 /** The entries of all threads' maps of thread-locals, summed by value and by thread. Bytes are what entries retain. */
 public final class ThreadLocals {
-    private static final Class<?> ENTRY =
-            Objects.requireNonNull(BootLoader.find("java.lang.ThreadLocal$ThreadLocalMap$Entry"));
-    private static final long VALUE = Raw.fieldOffset(ENTRY, "value");
 
     /** From an entry to its table, its map, on JDK 25 perhaps an object of further fields, and its thread. */
     private static final int STEPS_TO_THREAD = 4;
 
     private final Analysis analysis;
     private final Graph graph;
-    private final Tally total = new Tally();
-    private final Map<Kind, Tally> byKind = new HashMap<>();
-    private final Map<Integer, Tally> byThread = new HashMap<>();
+    private final Group total = new Group();
+    private final Map<Kind, Group> byKind = new HashMap<>();
+    private final Map<Integer, Group> byThread = new HashMap<>();
 
     /** Keys at one place have one name, so naming waits until the few places are known. */
-    private final Map<Long, Tally> byPlaceAndType = new HashMap<>();
+    private final Map<Long, Group> byPlaceAndType = new HashMap<>();
 
     /**
      * The entries of one thread-local whose values are of one class.
@@ -61,7 +56,7 @@ public final class ThreadLocals {
     public record Entry(int object, int value, int thread, long bytes) {}
 
     /** Some entries, and the one that retains most. */
-    public static final class Tally {
+    public static final class Group {
         private Totals totals = new Totals(0, 0, 0, 0, 0, 0);
         private Entry largest = new Entry(0, 0, 0, -1);
 
@@ -82,12 +77,13 @@ public final class ThreadLocals {
     public ThreadLocals(Analysis analysis) {
         this.analysis = analysis;
         graph = analysis.graph();
-        boolean[] isEntry = graph.classes().extending(ENTRY);
+        boolean[] isEntry = graph.classes().extending(JdkField.THREAD_LOCAL_VALUE.declarer());
+        long valueOffset = JdkField.THREAD_LOCAL_VALUE.offset();
         try (Columns scratch = graph.newColumns()) {
             HashIndex valueByEntry = new HashIndex(scratch);
             Bits values = new Bits(scratch, graph.size());
             graph.edges().forEach((from, label, to) -> {
-                if (label == VALUE && isEntry[graph.type(from)]) {
+                if (label == valueOffset && isEntry[graph.type(from)]) {
                     valueByEntry.add(from, to);
                     values.add(to);
                 }
@@ -95,8 +91,8 @@ public final class ThreadLocals {
             OwnKeys ownKeys = new OwnKeys(analysis, values, scratch);
             graph.forEachInstance(isEntry, entry -> add(entry, valueByEntry.find(entry), ownKeys));
         }
-        for (Tally tally : byPlaceAndType.values()) {
-            byKind.computeIfAbsent(kindOf(tally.largest), unused -> new Tally()).add(tally.totals, tally.largest);
+        for (Group group : byPlaceAndType.values()) {
+            byKind.computeIfAbsent(kindOf(group.largest), unused -> new Group()).add(group.totals, group.largest);
         }
     }
 
@@ -104,12 +100,12 @@ public final class ThreadLocals {
         return total.totals;
     }
 
-    public Map<Kind, Tally> byKind() {
+    public Map<Kind, Group> byKind() {
         return byKind;
     }
 
     /** Virtual threads, of which there may be millions, share the key 0. */
-    public Map<Integer, Tally> byThread() {
+    public Map<Integer, Group> byThread() {
         return byThread;
     }
 
@@ -134,8 +130,8 @@ public final class ThreadLocals {
         Entry entry = new Entry(object, value, threadOf(object), bytes);
         long placeAndType = (long) analysis.places().of(key) << 32 | graph.type(value);
         total.add(one, entry);
-        byPlaceAndType.computeIfAbsent(placeAndType, unused -> new Tally()).add(one, entry);
-        byThread.computeIfAbsent(entry.thread, unused -> new Tally()).add(one, entry);
+        byPlaceAndType.computeIfAbsent(placeAndType, unused -> new Group()).add(one, entry);
+        byThread.computeIfAbsent(entry.thread, unused -> new Group()).add(one, entry);
     }
 
     private int threadOf(int entry) {

@@ -2,9 +2,12 @@ package dev.heapglass.leaks;
 
 import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.Probe;
+import dev.heapglass.jdk.Contents;
+import dev.heapglass.jdk.Feature;
+import dev.heapglass.jdk.Slack;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.MergedPaths;
-import dev.heapglass.vm.Contents;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,9 +31,27 @@ public record Waste(Duplicates strings, Duplicates arrays, MergedPaths slack) {
         }
     }
 
+    private record SlackProbe(Slack slack) implements Probe {
+        static final List<SlackProbe> ALL =
+                Slack.all().stream().map(SlackProbe::new).toList();
+
+        @Override
+        public boolean appliesTo(Class<?> type) {
+            return slack.appliesTo(type);
+        }
+
+        @Override
+        public long read(Object collection) {
+            long bytes = slack.bytesIn(collection);
+            return bytes > 0 ? bytes : NOTHING;
+        }
+    }
+
     /** What a graph must be built with: 12 bytes for each string, primitive array and collection with slack. */
     public static Set<Probe> probes() {
-        return Stream.<Probe>concat(Stream.of(Content.values()), Slack.ALL.stream())
+        Feature.WASTE.require();
+        Feature.CHANGING_COLLECTIONS.require();
+        return Stream.<Probe>concat(Stream.of(Content.values()), SlackProbe.ALL.stream())
                 .collect(Collectors.toUnmodifiableSet());
     }
 
@@ -44,6 +65,6 @@ public record Waste(Duplicates strings, Duplicates arrays, MergedPaths slack) {
                         graph.notes(Content.ARRAY),
                         array -> !isString[graph.type(analysis.paths().holder(array))],
                         top),
-                MergedPaths.ofNotes(analysis, Slack.ALL, top));
+                MergedPaths.ofNotes(analysis, SlackProbe.ALL, top));
     }
 }

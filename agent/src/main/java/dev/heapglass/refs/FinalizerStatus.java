@@ -1,6 +1,8 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.vm.ReferenceFields;
+import dev.heapglass.jdk.ReferenceFields;
+import dev.heapglass.jdk.ThreadFields;
+import dev.heapglass.jdk.VmRoots;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +14,6 @@ import java.util.Optional;
  * @param frames of the {@code finalize} method that it is running, innermost first; empty if it is running none
  */
 public record FinalizerStatus(long queueLength, Optional<Thread.State> threadState, List<String> frames) {
-    private static final String THREAD_CLASS = "java.lang.ref.Finalizer$FinalizerThread";
 
     static FinalizerStatus now() {
         Optional<Thread> thread = finalizerThread();
@@ -23,13 +24,8 @@ public record FinalizerStatus(long queueLength, Optional<Thread.State> threadSta
     }
 
     private static Optional<Thread> finalizerThread() {
-        ThreadGroup system = Thread.currentThread().getThreadGroup();
-        while (system.getParent() != null) {
-            system = system.getParent();
-        }
-        Thread[] threads = new Thread[system.activeCount() + 16];
-        return Arrays.stream(threads, 0, system.enumerate(threads, false))
-                .filter(thread -> thread.getClass().getName().equals(THREAD_CLASS))
+        return Arrays.stream(VmRoots.threads())
+                .filter(ThreadFields::runsFinalizers)
                 .findFirst();
     }
 

@@ -1,10 +1,10 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.vm.Collector;
-import dev.heapglass.vm.HeapAfterGc;
-import dev.heapglass.vm.ReferenceFields;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.vm.VmFlags;
+import dev.heapglass.base.Refusal;
+import dev.heapglass.hotspot.Collector;
+import dev.heapglass.hotspot.HeapAfterGc;
+import dev.heapglass.jdk.ReferenceFields;
+import dev.heapglass.jdk.VmFlags;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

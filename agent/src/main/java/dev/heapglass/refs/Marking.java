@@ -18,7 +18,7 @@ public interface Marking {
     void keepAlive(Reference<?> reference, Object referent);
 
     /** Traces everything that is queued, offering each new reference to a discoverer, and returns what that added. */
-    Traced drain(Hold hold);
+    Traced drain(Reachability hold);
 
     /** The objects that one drain reached first. */
     record Traced(long objects, long bytes) {

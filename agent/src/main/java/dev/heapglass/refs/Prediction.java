@@ -1,8 +1,8 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.hotspot.Collector;
 import dev.heapglass.refs.ReferenceReport.Row;
 import dev.heapglass.refs.ReferenceReport.Verdict;
-import dev.heapglass.vm.Collector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -29,13 +29,13 @@ public final class Prediction implements Forecast {
     private final int maxTraces;
     private final boolean portable;
     private final ReferenceProcessor processor;
-    private final List<Tally> tallies = new ArrayList<>();
+    private final List<VerdictCounter> counters = new ArrayList<>();
 
     /**
      * @param classes selects the rows and traces whose reference or referent has such a class name; thread-safe
      * @param portable forbids reading libjvm's tables
      * @param scavenge the young GC that comes first, if that has been predicted
-     * @throws dev.heapglass.vm.Refusal if this JVM cannot support {@code whatIf}
+     * @throws dev.heapglass.base.Refusal if this JVM cannot support {@code whatIf}
      */
     public Prediction(
             WhatIf whatIf, Predicate<String> classes, int maxTraces, boolean portable, @Nullable Scavenge scavenge) {
@@ -45,7 +45,7 @@ public final class Prediction implements Forecast {
         this.portable = portable;
         this.classes = classes;
         this.maxTraces = maxTraces;
-        this.processor = new ReferenceProcessor(gc, ThreadDiscoverer.Mode.MARKING, this::newTally);
+        this.processor = new ReferenceProcessor(gc, ThreadDiscoverer.Mode.MARKING, this::newCounter);
     }
 
     @Override
@@ -66,13 +66,13 @@ public final class Prediction implements Forecast {
     /** Whether a {@link Scavenge} can make this prediction better: it matters which GC finds an object to finalize. */
     public boolean dependsOnScavenge() {
         return gc.scavenged() != null
-                && processor.held().containsKey(Held.FINALIZER_NEXT)
+                && processor.held().containsKey(WeakRetention.FINALIZER_NEXT)
                 && GcModel.visibleYoung(portable).isPresent();
     }
 
     public ReferenceReport report() {
         Map<Verdict, Long> totals = new HashMap<>();
-        tallies.forEach(tally -> tally.forEach((verdict, count) -> totals.merge(verdict, count, Long::sum)));
+        counters.forEach(counter -> counter.forEach((verdict, count) -> totals.merge(verdict, count, Long::sum)));
         List<Row> rows = new ArrayList<>();
         Map<Kind, Map<State, Long>> counts = new EnumMap<>(Kind.class);
         totals.forEach((verdict, count) -> {
@@ -92,17 +92,17 @@ public final class Prediction implements Forecast {
                 counts,
                 processor.held(),
                 FinalizerStatus.now(),
-                tallies.stream()
-                        .flatMap(tally -> tally.traces().stream())
+                counters.stream()
+                        .flatMap(counter -> counter.traces().stream())
                         .limit(maxTraces)
                         .toList(),
                 assumptions());
     }
 
-    private Verdicts newTally(LongConsumer reserveHeap) {
-        Tally tally = new Tally(gc.discovery(), this::selects, maxTraces, reserveHeap);
-        tallies.add(tally);
-        return tally;
+    private Verdicts newCounter(LongConsumer reserveHeap) {
+        VerdictCounter counter = new VerdictCounter(gc.discovery(), this::selects, maxTraces, reserveHeap);
+        counters.add(counter);
+        return counter;
     }
 
     private boolean selects(Verdict verdict) {

@@ -1,7 +1,7 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.ReferenceFields;
+import dev.heapglass.jdk.Raw;
+import dev.heapglass.jdk.ReferenceFields;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;

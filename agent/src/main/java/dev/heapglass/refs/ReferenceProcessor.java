@@ -32,7 +32,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
     /** What the phases would clear. */
     private final DiscoveredLists cleared = new DiscoveredLists(bytes -> {});
 
-    private final Map<Held, Traced> held = new EnumMap<>(Held.class);
+    private final Map<WeakRetention, Traced> held = new EnumMap<>(WeakRetention.class);
 
     /** The first walker thread's, which is ours while the threads rest. */
     private @Nullable Verdicts verdicts;
@@ -66,16 +66,16 @@ final class ReferenceProcessor implements ReferenceProcessing {
         Scavenged scavenged = gc.scavenged();
         if (scavenged != null && !scavenged.pending().isEmpty()) {
             scavenged.pending().forEach(reference -> marking.keepAlive(reference, reference));
-            marking.drain(Hold.STRONG);
+            marking.drain(Reachability.STRONG);
         }
         gather();
-        traceKeptSoft(marking, Held.SOFT_KEPT);
+        traceKeptSoft(marking, WeakRetention.SOFT_KEPT);
         if (keepAlive(marking, open.backlog)) {
-            markFrom(marking, Held.FINALIZER_QUEUED);
+            markFrom(marking, WeakRetention.FINALIZER_QUEUED);
         }
         // To the full GC that follows it, what a young GC has queued for finalization is a backlog like any other.
         if (scavenged != null && settleUpToFinal(marking, scavenged.settled())) {
-            markFrom(marking, Held.FINALIZER_NEXT);
+            markFrom(marking, WeakRetention.FINALIZER_NEXT);
         }
         Predicate<Object> strong =
                 gc.discoversBehindFinalizers() && verdicts != null ? marking.markedSoFar() : marking::isMarked;
@@ -90,9 +90,9 @@ final class ReferenceProcessor implements ReferenceProcessing {
     @Override
     public void measureDead(Marking marking) {
         if (listeners != null) {
-            traceCleared(marking, Kind.SOFT, Held.SOFT_CLEARED, Mode.DEAD_SOFT);
-            traceCleared(marking, Kind.WEAK, Held.WEAK_CLEARED, Mode.DEAD_WEAK);
-            traceCleared(marking, Kind.PHANTOM, Held.PHANTOM_CLEARED, Mode.DEAD_PHANTOM);
+            traceCleared(marking, Kind.SOFT, WeakRetention.SOFT_CLEARED, Mode.DEAD_SOFT);
+            traceCleared(marking, Kind.WEAK, WeakRetention.WEAK_CLEARED, Mode.DEAD_WEAK);
+            traceCleared(marking, Kind.PHANTOM, WeakRetention.PHANTOM_CLEARED, Mode.DEAD_PHANTOM);
         }
     }
 
@@ -107,18 +107,18 @@ final class ReferenceProcessor implements ReferenceProcessing {
         return settled;
     }
 
-    Map<Held, Traced> held() {
+    Map<WeakRetention, Traced> held() {
         return new EnumMap<>(held);
     }
 
     /** Marks with discovery on, from what is queued and from the soft references found on the way. */
-    private void markFrom(Marking marking, Held how) {
+    private void markFrom(Marking marking, WeakRetention how) {
         drain(marking, how, discovering);
         traceKeptSoft(marking, how);
     }
 
     /** A level is judged whole before any of it is traced, so that no rule depends on the order of a list. */
-    private void traceKeptSoft(Marking marking, Held how) {
+    private void traceKeptSoft(Marking marking, WeakRetention how) {
         for (int level = 1; !open.keptSoft.isEmpty(); level++) {
             open.keptSoft.retain(
                     marking::isMarked, kept(Kind.SOFT, Rule.REFERENT_ALIVE), (reference, referent, type) -> {
@@ -139,12 +139,12 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     private void traceFinalizable(Marking marking, Predicate<Object> strong) {
         if (gc.discoversBehindFinalizers()) {
-            markFrom(marking, Held.FINALIZER_NEXT);
+            markFrom(marking, WeakRetention.FINALIZER_NEXT);
             clearDead(Kind.SOFT, strong, ReferenceProcessor::any);
             clearDead(Kind.WEAK, strong, ReferenceProcessor::any);
             dropLivePhantoms(strong);
         } else {
-            drain(marking, Held.FINALIZER_NEXT, Mode.DISCOVERY_OFF);
+            drain(marking, WeakRetention.FINALIZER_NEXT, Mode.DISCOVERY_OFF);
         }
     }
 
@@ -165,7 +165,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
         if (clears) {
             phantoms.moveTo(cleared.of(Kind.PHANTOM));
         } else if (keepAlive(marking, phantoms)) {
-            drain(marking, Held.PHANTOM_KEPT, Mode.DISCOVERY_OFF);
+            drain(marking, WeakRetention.PHANTOM_KEPT, Mode.DISCOVERY_OFF);
         }
     }
 
@@ -190,7 +190,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
         return taken;
     }
 
-    private void traceCleared(Marking marking, Kind kind, Held how, Mode mode) {
+    private void traceCleared(Marking marking, Kind kind, WeakRetention how, Mode mode) {
         open.of(kind).moveTo(cleared.of(kind));
         if (keepAlive(marking, cleared.of(kind))) {
             drain(marking, how, mode);
@@ -204,7 +204,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
         return any;
     }
 
-    private void drain(Marking marking, Held how, Mode mode) {
+    private void drain(Marking marking, WeakRetention how, Mode mode) {
         discoverers.forEach(discoverer -> discoverer.mode = mode);
         held.merge(how, marking.drain(how.hold()), Traced::plus);
         gather();

@@ -20,7 +20,7 @@ public record ReferenceReport(
         SoftPolicy softPolicy,
         List<Row> rows,
         Map<Kind, Map<State, Long>> counts,
-        Map<Held, Marking.Traced> held,
+        Map<WeakRetention, Marking.Traced> held,
         FinalizerStatus finalizer,
         List<Trace> traces,
         List<String> assumptions) {

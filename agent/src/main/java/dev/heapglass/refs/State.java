@@ -1,6 +1,6 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.vm.ReferenceFields;
+import dev.heapglass.jdk.ReferenceFields;
 import java.lang.ref.Reference;
 
 /** Where a reference is in its life, as the comment in {@code Reference.java} defines it. */

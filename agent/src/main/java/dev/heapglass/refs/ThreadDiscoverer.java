@@ -1,6 +1,6 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.vm.ReferenceFields;
+import dev.heapglass.jdk.ReferenceFields;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
 import java.util.function.LongConsumer;

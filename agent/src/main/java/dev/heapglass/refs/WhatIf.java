@@ -1,6 +1,6 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.vm.VmFlags;
+import dev.heapglass.jdk.VmFlags;
 import java.util.Optional;
 import java.util.OptionalLong;
 

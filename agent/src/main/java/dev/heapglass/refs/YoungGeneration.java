@@ -1,8 +1,8 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.vm.Addresses;
-import dev.heapglass.vm.Generations;
-import dev.heapglass.vm.VmTables;
+import dev.heapglass.hotspot.Addresses;
+import dev.heapglass.hotspot.Generations;
+import dev.heapglass.hotspot.VmStructures;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,27 +19,12 @@ interface YoungGeneration {
 
     /** That of Serial, Parallel or G1, if the VM's tables show it. */
     static Optional<YoungGeneration> real() {
-        return Real.GENERATION;
-    }
-
-    /** Reads the tables once, at first use. */
-    final class Real {
-        private static final Optional<YoungGeneration> GENERATION = fromTables();
-
-        private Real() {}
-    }
-
-    private static Optional<YoungGeneration> fromTables() {
-        try {
-            VmTables tables = new VmTables();
-            return Generations.of(tables).map(generations -> of(generations, new Addresses(tables)));
-        } catch (VmTables.Mismatch unreadable) {
+        Generations generations = VmStructures.running().generations();
+        Addresses addresses = VmStructures.running().addresses();
+        if (generations == null || addresses == null) {
             return Optional.empty();
         }
-    }
-
-    private static YoungGeneration of(Generations generations, Addresses addresses) {
-        return () -> {
+        return Optional.of(() -> {
             @Nullable Object[] slot = new Object[1];
             return object -> {
                 slot[0] = object;
@@ -47,6 +32,6 @@ interface YoungGeneration {
                 slot[0] = null;
                 return generations.spaceAt(address).isYoung();
             };
-        };
+        });
     }
 }

@@ -3,7 +3,7 @@ package dev.heapglass.retention;
 /**
  * A place at which memory piles up.
  *
- * @param holder the thing to fix, as {@link Holders#holderName} gives it
+ * @param holder the thing to fix, as {@link HolderPaths#holderName} gives it
  * @param bytes on the heap, without what is only softly held
  * @param itemPlace the place of the things that pile up: the commonest elements, or {@code place} itself
  * @param items how many of them there are

@@ -3,7 +3,8 @@ package dev.heapglass.retention;
 import static dev.heapglass.retention.Places.TOP;
 
 import dev.heapglass.graph.Graph;
-import dev.heapglass.refs.Hold;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.retention.Accumulation.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +25,7 @@ final class Accumulations {
     private final Analysis analysis;
     private final Graph graph;
     private final Places places;
-    private final Holders holders;
+    private final HolderPaths holders;
     private final long minBytes;
     private final Map<Integer, Long> softBytes = new HashMap<>();
     private final Map<String, Accumulation> byHolder = new HashMap<>();
@@ -70,7 +71,7 @@ final class Accumulations {
             if (places.via(child) == Via.INTERNAL) {
                 continue;
             }
-            if (className(child).equals(Role.FINALIZER)) {
+            if (className(child).equals(JdkClasses.FINALIZER)) {
                 apart.add(child);
                 rest -= weight(child);
             } else if (spreads(place, child)) {
@@ -218,7 +219,7 @@ final class Accumulations {
 
     /** What the GC may take back at will is no leak. Light places are not searched. */
     private long softBytes(int place) {
-        if (places.via(place) == Via.REFERENT && graph.hold(places.firstObject(place)) == Hold.SOFT) {
+        if (places.via(place) == Via.REFERENT && graph.hold(places.firstObject(place)) == Reachability.SOFT) {
             return places.heldBytes(place);
         } else if (places.heldBytes(place) < minBytes / 16) {
             return 0;

@@ -1,9 +1,9 @@
 package dev.heapglass.retention;
 
-import dev.heapglass.graph.Columns;
+import dev.heapglass.base.Progress;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.walk.Progress;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 
 /**
  * A graph with its dominators, shortest paths and places: 8 bytes an object on top of the graph, and some 60 for each
@@ -23,7 +23,7 @@ public final class Analysis implements AutoCloseable {
     private final ShortestPaths paths;
     private final Names names;
     private final Places places;
-    private final Holders holders;
+    private final HolderPaths holders;
 
     /** Takes over {@code graph}, which needs the notes of {@link JdkProbe}, and closes it if this fails. */
     public Analysis(Graph graph, Progress progress) {
@@ -47,7 +47,7 @@ public final class Analysis implements AutoCloseable {
             dominators.sumRetainedSizes(progress);
             names = new Names(graph, roles, paths, columns);
             places = place(roles, placeByObject, progress);
-            holders = new Holders(graph, paths, places, names);
+            holders = new HolderPaths(graph, paths, places, names);
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -99,7 +99,7 @@ public final class Analysis implements AutoCloseable {
         return names;
     }
 
-    public Holders holders() {
+    public HolderPaths holders() {
         return holders;
     }
 

@@ -1,13 +1,13 @@
 package dev.heapglass.retention;
 
-import dev.heapglass.graph.Bits;
+import dev.heapglass.base.Progress;
 import dev.heapglass.graph.Block;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Edges;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.vm.NativeRuns;
-import dev.heapglass.walk.Progress;
+import dev.heapglass.memory.Bits;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
+import dev.heapglass.memory.NativeRuns;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 

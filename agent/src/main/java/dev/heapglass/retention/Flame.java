@@ -2,6 +2,8 @@ package dev.heapglass.retention;
 
 import static dev.heapglass.retention.Places.TOP;
 
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.walk.RootKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -70,11 +72,11 @@ public record Flame(
 
     /** Such as {@code com.acme.Order.lines: java.util.ArrayList}. It is the same in every run, so profiles can be merged. */
     public static String name(Step step) {
-        String target = step.via() == Via.ROOT_THREAD && step.count() > 1
+        String target = step.root() == RootKind.THREAD && step.count() > 1
                 ? Names.threadPattern(step.description())
-                : Folding.withoutAddress(step.description());
+                : JdkClasses.withoutAddress(step.description());
         String edge = step.via() == Via.FIELD || step.via() == Via.STATIC_FIELD
-                ? Folding.withoutAddress(step.name()) + (step.repeats() ? "*" : "")
+                ? JdkClasses.withoutAddress(step.name()) + (step.repeats() ? "*" : "")
                 : step.edge();
         return edge.isEmpty() ? target : edge + ": " + target;
     }

@@ -3,24 +3,23 @@ package dev.heapglass.retention;
 import static dev.heapglass.retention.Places.TOP;
 
 import dev.heapglass.graph.Classes;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.graph.HashIndex;
-import dev.heapglass.vm.DeclaredField;
-import dev.heapglass.walk.Link;
+import dev.heapglass.jdk.CollectionParts;
+import dev.heapglass.jdk.DeclaredField;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.HashIndex;
+import dev.heapglass.walk.RootKind;
 import dev.heapglass.walk.WalkedClass;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The rules that decide an object's place from its holder's. */
 final class Folding {
     /** Keeps the fields of a collection's nodes apart from the collection's own. */
     private static final int INSIDE = 1 << 30;
-
-    private static final Set<String> PERMANENT_LOADERS = Set.of("bootstrap", "platform", "app");
 
     private final Graph graph;
     private final Classes classes;
@@ -50,14 +49,14 @@ final class Folding {
         for (int type = 0; type < keyByType.length; type++) {
             WalkedClass walked = classes.get(type);
             keyByType[type] = classKey(mergedName(walked), type);
-            entry = walked.name().equals(Role.THREAD_LOCAL_ENTRY) ? type : entry;
+            entry = walked.name().equals(CollectionParts.THREAD_LOCAL_ENTRY) ? type : entry;
         }
         entryType = entry;
         keyByName.clear();
         for (int mirror : classes.mirrors()) {
             Class<?> type = classes.mirroredBy(mirror);
-            if (type != null && !isPermanent(type.getClassLoader())) {
-                keyByMirror.put(mirror, classKey(withoutAddress(type.getName()), ~mirror));
+            if (type != null && !JdkClasses.isPermanent(type.getClassLoader())) {
+                keyByMirror.put(mirror, classKey(JdkClasses.withoutAddress(type.getName()), ~mirror));
             }
         }
         keyByName.clear();
@@ -65,18 +64,7 @@ final class Folding {
 
     /** The name under which a class shares places with others. Lambdas that are loaded again and again are alike. */
     static String mergedName(WalkedClass type) {
-        return PERMANENT_LOADERS.contains(type.loader()) ? type.name() : withoutAddress(type.name());
-    }
-
-    private static boolean isPermanent(@Nullable ClassLoader loader) {
-        return loader == null
-                || loader == ClassLoader.getPlatformClassLoader()
-                || loader == ClassLoader.getSystemClassLoader();
-    }
-
-    /** A hidden class's name ends in an address; before it, JDK 17 gives a lambda a serial number. */
-    static String withoutAddress(String className) {
-        return className.indexOf('/') < 0 ? className : className.replaceFirst("(\\$\\d+)?/0x\\p{XDigit}+", "");
+        return type.isPermanent() ? type.name() : JdkClasses.withoutAddress(type.name());
     }
 
     private int classKey(String name, int own) {
@@ -104,7 +92,7 @@ final class Folding {
             return child(places.parent(holderPlace), Via.DEEPER, 0, classKey, object);
         }
         if (graph.type(holder) == graph.type(object)
-                && graph.classOf(object).name().equals(Role.FINALIZER)) {
+                && graph.classOf(object).name().equals(JdkClasses.FINALIZER)) {
             // Three fields link these, and which of them is the shortest way means nothing.
             places.markRepeating(holderPlace);
             return holderPlace;
@@ -117,6 +105,7 @@ final class Folding {
         int edgeKey = switch (via) {
             case FIELD, STATIC_FIELD -> fieldKey(holder, label) ^ (inside ? INSIDE : 0);
             case THREAD_LOCAL -> names.threadLocalName(holder).hashCode();
+            case ROOT -> label;
             default -> 0;
         };
         if (via == Via.FIELD && mayRecur(holder, object)) {
@@ -137,7 +126,7 @@ final class Folding {
     private boolean mayRecur(int holder, int object) {
         int type = graph.type(object);
         boolean general = roles[type] == Role.COLLECTION || roles[type].isArray();
-        return !general || !Holders.isJdk(graph.classOf(holder).name()) || graph.type(holder) == type;
+        return !general || !graph.classOf(holder).isJdk() || graph.type(holder) == type;
     }
 
     private int classKey(int label, int object) {
@@ -145,7 +134,7 @@ final class Folding {
         if (roles[type] == Role.MIRROR) {
             return keyByMirror.getOrDefault(object, ~object);
         }
-        String thread = label == Link.ROOT_THREAD.label() ? graph.threadName(object) : null;
+        String thread = label == RootKind.THREAD.label() ? graph.threadName(object) : null;
         return thread == null
                 ? keyByType[type]
                 : keyByName.computeIfAbsent(keyByType[type] + " " + Names.threadPattern(thread), unused -> ~object);
@@ -153,7 +142,7 @@ final class Folding {
 
     private int fieldKey(int holder, int offset) {
         return sharedKeys.contains(classKey(0, holder)) || roles[graph.type(holder)] == Role.NODE
-                ? withoutAddress(names.fieldName(holder, offset)).hashCode()
+                ? JdkClasses.withoutAddress(names.fieldName(holder, offset)).hashCode()
                 : offset;
     }
 
@@ -166,17 +155,17 @@ final class Folding {
         }
         DeclaredField field = names.field(holder, label);
         boolean isEntry = graph.type(holder) == entryType;
-        if (field == null || !Holders.isJdk(field.declaringClass())) {
+        if (field == null || !field.inJdk()) {
             return names.via(holder, label);
         }
         if (!field.descriptor().equals("Ljava/lang/Object;")) {
             return role.isStorage() || role == Role.COLLECTION ? Via.INTERNAL : Via.FIELD;
         }
-        return switch (field.name()) {
-            case "key", "k", "k0" -> isMap(owner) ? Via.KEY : Via.ELEMENT;
-            case "value", "val", "v", "v0" -> isEntry ? Via.THREAD_LOCAL : Via.VALUE;
-            case "item", "element", "e0", "e1" -> Via.ELEMENT;
-            default -> Via.FIELD;
+        return switch (CollectionParts.contentOf(field)) {
+            case KEY -> isMap(owner) ? Via.KEY : Via.ELEMENT;
+            case VALUE -> isEntry ? Via.THREAD_LOCAL : Via.VALUE;
+            case ELEMENT -> Via.ELEMENT;
+            case OTHER -> Via.FIELD;
         };
     }
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /**
  * The largest holders, each under the holder that leads to it: the tree of places with only the steps that {@link
- * Holders#ownName} names. It is small and on the heap. Methods recurse no deeper than places go.
+ * HolderPaths#ownName} names. It is small and on the heap. Methods recurse no deeper than places go.
  *
  * @param owners for a field, in how many objects or classes it is set; else 0
  * @param objects all on paths through this holder, as are the bytes

@@ -1,10 +1,12 @@
 package dev.heapglass.retention;
 
 import dev.heapglass.graph.Probe;
-import dev.heapglass.vm.BufferKind;
-import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.ReferenceFields;
-import dev.heapglass.vm.ThreadFields;
+import dev.heapglass.jdk.BufferKind;
+import dev.heapglass.jdk.Feature;
+import dev.heapglass.jdk.JdkField;
+import dev.heapglass.jdk.Raw;
+import dev.heapglass.jdk.ReferenceFields;
+import dev.heapglass.jdk.ThreadFields;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 
@@ -14,12 +16,12 @@ public enum JdkProbe implements Probe {
     THREAD_LOCAL {
         @Override
         public boolean appliesTo(Class<?> type) {
-            return ThreadLocal.class.isAssignableFrom(type);
+            return Feature.THREAD_LOCALS.isOn() && ThreadLocal.class.isAssignableFrom(type);
         }
 
         @Override
         public long read(Object object) {
-            return Raw.getInt(object, THREAD_LOCAL_HASH);
+            return Raw.getInt(object, JdkField.THREAD_LOCAL_HASH.offset());
         }
     },
 
@@ -27,7 +29,7 @@ public enum JdkProbe implements Probe {
     THREAD_LOCAL_ENTRY {
         @Override
         public boolean appliesTo(Class<?> type) {
-            return type.getClassLoader() == null && type.getName().equals(Role.THREAD_LOCAL_ENTRY);
+            return Feature.THREAD_LOCALS.isOn() && type == JdkField.THREAD_LOCAL_VALUE.declarer();
         }
 
         @Override
@@ -54,7 +56,7 @@ public enum JdkProbe implements Probe {
     DIRECT_BYTES {
         @Override
         public boolean appliesTo(Class<?> type) {
-            return BufferKind.TYPE.isAssignableFrom(type);
+            return BufferKind.isDirect(type);
         }
 
         @Override
@@ -87,7 +89,5 @@ public enum JdkProbe implements Probe {
         public long read(Object object) {
             return BufferKind.WRAPPED.capacityOr((ByteBuffer) object, NOTHING);
         }
-    };
-
-    private static final long THREAD_LOCAL_HASH = Raw.fieldOffset(ThreadLocal.class, "threadLocalHashCode");
+    }
 }

@@ -1,11 +1,11 @@
 package dev.heapglass.retention;
 
 import dev.heapglass.graph.Classes;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.Notes;
 import dev.heapglass.graph.Probe;
-import dev.heapglass.vm.NativeInts;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;

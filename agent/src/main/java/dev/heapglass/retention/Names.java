@@ -1,13 +1,15 @@
 package dev.heapglass.retention;
 
 import dev.heapglass.graph.Classes;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.graph.HashIndex;
 import dev.heapglass.graph.Notes;
-import dev.heapglass.vm.DeclaredField;
-import dev.heapglass.vm.DeclaredFields;
+import dev.heapglass.jdk.DeclaredField;
+import dev.heapglass.jdk.DeclaredFields;
+import dev.heapglass.jdk.Feature;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.HashIndex;
 import dev.heapglass.walk.Link;
+import dev.heapglass.walk.RootKind;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +55,7 @@ public final class Names {
 
     /** {@code byte[]} for {@code [B}: a class as source code names it. */
     public static String typeName(String className) {
-        return className.startsWith("[") ? new DeclaredField("", "", className, false, 0).typeName() : className;
+        return className.startsWith("[") ? DeclaredField.typeName(className) : className;
     }
 
     /** Such as {@code byte[]}, {@code class com.acme.Shop} or {@code thread "main"}. */
@@ -83,21 +85,19 @@ public final class Names {
         if (label >= 0 && roles[graph.type(from)].isArray()) {
             return "[" + label + "]";
         }
-        Via via = via(from, label);
-        return switch (via) {
-            case ROOT_CLASS -> "<a class that is never unloaded>";
-            case ROOT_THREAD -> "<a live thread>";
-            default -> new Step(via, label < 0 ? "" : fieldName(from, label), from, "", "", 1, false).edge();
-        };
+        RootKind root = RootKind.of(label);
+        return root != null
+                ? root.edge()
+                : new Step(via(from, label), null, label < 0 ? "" : fieldName(from, label), from, "", "", 1, false)
+                        .edge();
     }
 
     /** The kind of one edge, not folded. */
     Via via(int from, int label) {
-        if (label < 0) {
+        if (RootKind.of(label) != null) {
+            return Via.ROOT;
+        } else if (label < 0) {
             return switch (Link.of(label)) {
-                case ROOT_CLASS -> Via.ROOT_CLASS;
-                case ROOT_THREAD -> Via.ROOT_THREAD;
-                case ROOT_VM -> Via.ROOT_VM;
                 case CLASS -> Via.CLASS;
                 case DEFINED_CLASS -> Via.DEFINED_CLASS;
                 case CONSTANTS -> Via.CONSTANTS;
@@ -155,7 +155,7 @@ public final class Names {
     public String threadLocalName(int entry) {
         int key = threadLocalKey(entry);
         if (key == 0) {
-            return STALE;
+            return Feature.THREAD_LOCALS.isOn() ? STALE : "a ThreadLocal";
         }
         int holder = paths.holder(key);
         Via via = via(holder, paths.label(key));

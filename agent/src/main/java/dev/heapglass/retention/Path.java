@@ -1,10 +1,10 @@
 package dev.heapglass.retention;
 
-import dev.heapglass.refs.Hold;
+import dev.heapglass.refs.Reachability;
 import java.util.List;
 
 /** The way from a root to an object, or to all objects that are held alike, with collections and recursion folded. */
-public record Path(List<Step> steps, Hold hold) {
+public record Path(List<Step> steps, Reachability hold) {
     public Step last() {
         return steps.get(steps.size() - 1);
     }
@@ -18,8 +18,7 @@ public record Path(List<Step> steps, Hold hold) {
         for (Step step : steps) {
             switch (step.via()) {
                 case STATIC_FIELD -> text.replace(0, text.length(), step.name());
-                case ROOT_CLASS, ROOT_THREAD -> text.append(step.description());
-                case ROOT_VM -> text.append(step.edge()).append(' ').append(step.description());
+                case ROOT -> text.append((step.edge() + " " + step.description()).stripLeading());
                 default -> text.append(step.edge());
             }
         }

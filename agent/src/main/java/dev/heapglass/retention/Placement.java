@@ -2,13 +2,13 @@ package dev.heapglass.retention;
 
 import static dev.heapglass.graph.Graph.ROOT;
 
+import dev.heapglass.base.Progress;
 import dev.heapglass.graph.Block;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.Notes;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.vm.NativeRuns;
-import dev.heapglass.walk.Progress;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
+import dev.heapglass.memory.NativeRuns;
 import java.util.Arrays;
 
 /** The pass that puts every object at its place. Nearly all go by a small cache of steps, which also keeps their sums. */

@@ -1,7 +1,7 @@
 package dev.heapglass.retention;
 
-import dev.heapglass.graph.Columns;
-import dev.heapglass.vm.NativeInts;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.heapglass.retention;
 
 import dev.heapglass.graph.Classes;
+import dev.heapglass.jdk.CollectionParts;
 import java.util.Collection;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a class is to a path. */
@@ -20,13 +20,6 @@ enum Role {
     THREAD,
     OTHER;
 
-    static final String FINALIZER = "java.lang.ref.Finalizer";
-    static final String THREAD_LOCAL_MAP = "java.lang.ThreadLocal$ThreadLocalMap";
-    static final String THREAD_LOCAL_ENTRY = THREAD_LOCAL_MAP + "$Entry";
-
-    private static final Pattern NODE_NAME =
-            Pattern.compile("java\\.util\\.[\\w.]*(Map|List|Queue|Deque|Hashtable)\\$\\w*(Node|Entry|TreeBin|Index)");
-
     /** The role of each type. */
     static Role[] of(Classes classes) {
         Role[] roles = new Role[classes.typeCount()];
@@ -38,10 +31,10 @@ enum Role {
 
     private static Role of(@Nullable Class<?> type, String name) {
         if (name.startsWith("[L")) {
-            return isNode(name.substring(2, name.length() - 1)) ? NODE_ARRAY : ARRAY;
+            return CollectionParts.isNode(name.substring(2, name.length() - 1)) ? NODE_ARRAY : ARRAY;
         } else if (name.startsWith("[[")) {
             return ARRAY;
-        } else if (isNode(name)) {
+        } else if (CollectionParts.isNode(name)) {
             return NODE;
         } else if (type == null) {
             return OTHER;
@@ -52,14 +45,9 @@ enum Role {
         }
         return Map.class.isAssignableFrom(type)
                         || Collection.class.isAssignableFrom(type)
-                        || name.equals(THREAD_LOCAL_MAP)
+                        || name.equals(CollectionParts.THREAD_LOCAL_MAP)
                 ? COLLECTION
                 : OTHER;
-    }
-
-    private static boolean isNode(String name) {
-        return name.equals(THREAD_LOCAL_ENTRY)
-                || (name.startsWith("java.util.") && NODE_NAME.matcher(name).matches());
     }
 
     boolean isArray() {

@@ -1,10 +1,10 @@
 package dev.heapglass.retention;
 
-import dev.heapglass.graph.Bits;
-import dev.heapglass.graph.Columns;
+import dev.heapglass.base.Progress;
 import dev.heapglass.graph.Edges;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.walk.Progress;
+import dev.heapglass.memory.Bits;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 
 /**
  * The dominators of a skeleton, by the Semi-NCA algorithm of Georgiadis, Tarjan and Werneck. Its search for common

@@ -1,19 +1,19 @@
 package dev.heapglass.retention;
 
-import dev.heapglass.graph.Bits;
-import dev.heapglass.graph.Columns;
+import dev.heapglass.base.Progress;
 import dev.heapglass.graph.Edges;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.vm.NativeInts;
+import dev.heapglass.memory.Bits;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 import dev.heapglass.walk.Link;
-import dev.heapglass.walk.Progress;
 
 /**
  * For each object, the last edge of its best path from a root: of the strongest kind, and then the shortest once
  * collections are folded. The source of that edge is the object's holder; it may have a greater id.
  */
 public final class ShortestPaths {
-    private static final int BUCKETS = Ways.MAX_WEIGHT + 1;
+    private static final int BUCKETS = PathWeights.MAX_WEIGHT + 1;
 
     private final Edges edges;
     private final Bits.Ranks nodeByObject;
@@ -64,7 +64,7 @@ public final class ShortestPaths {
                 for (int edge = skeleton.starts.get(node), end = skeleton.starts.get(node + 1); edge < end; edge++) {
                     int way = skeleton.ways.get(edge);
                     int target = skeleton.targets.get(edge);
-                    int reach = distance + Ways.weight(way);
+                    int reach = distance + PathWeights.weight(way);
                     if (way >= 0 && improves(best, node, target, reach, way, skeleton.origins.get(edge))) {
                         int bucket = reach % BUCKETS;
                         queued.add(target);
@@ -80,10 +80,10 @@ public final class ShortestPaths {
     /** Takes the edge if it is better, and returns whether that brought its target nearer. */
     private boolean improves(NativeInts best, int source, int target, int reach, int way, int origin) {
         int known = best.get(2 * target);
-        int signature = Ways.sum(best.get(2 * source + 1), Ways.signature(way));
+        int signature = PathWeights.sum(best.get(2 * source + 1), PathWeights.signature(way));
         boolean nearer = known == 0 || reach < known;
         // Over an edge of no weight, the target may have been left already, and a change could close a cycle.
-        if (nearer || (reach == known && Ways.weight(way) > 0 && signature < best.get(2 * target + 1))) {
+        if (nearer || (reach == known && PathWeights.weight(way) > 0 && signature < best.get(2 * target + 1))) {
             best.set(2 * target, reach);
             best.set(2 * target + 1, signature);
             originByNode.set(target, origin);

@@ -2,16 +2,16 @@ package dev.heapglass.retention;
 
 import static dev.heapglass.graph.Graph.ROOT;
 
-import dev.heapglass.graph.Bits;
+import dev.heapglass.base.Progress;
 import dev.heapglass.graph.Block;
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Edges;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.refs.Hold;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.vm.NativeRuns;
+import dev.heapglass.memory.Bits;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
+import dev.heapglass.memory.NativeRuns;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.walk.Link;
-import dev.heapglass.walk.Progress;
 
 /**
  * The small part of a graph in which dominators and shortest paths are not obvious.
@@ -37,7 +37,7 @@ final class Skeleton {
     final NativeInts starts;
 
     final NativeInts targets;
-    /** For each edge, its way as {@link Ways} measures it, or -1 if no path should take it. */
+    /** For each edge, its way as {@link PathWeights} measures it, or -1 if no path should take it. */
     final NativeInts ways;
     /** {@link #FIRST_EDGE}, the index of an extra edge, or the complement of an instance that holds its class. */
     final NativeInts origins;
@@ -45,7 +45,7 @@ final class Skeleton {
     private final Graph graph;
     private final Edges edges;
     private final Role[] roles;
-    private final Ways measure;
+    private final PathWeights measure;
     private final Progress progress;
     private final Bits roots;
     /** For each type, its mirror if that is not a root, or else 0. */
@@ -73,7 +73,7 @@ final class Skeleton {
         this.graph = graph;
         this.edges = graph.edges();
         this.roles = roles;
-        measure = new Ways(graph, roles);
+        measure = new PathWeights(graph, roles);
         this.progress = progress;
         nodeAbove = first;
         wayBelowNode = second;
@@ -166,7 +166,7 @@ final class Skeleton {
     private boolean counts(int from, int label, int to) {
         return from != to
                 && (from == ROOT || !roots.has(to))
-                && (label != Link.REFERENT.label() || graph.hold(to).compareTo(Hold.STACK) > 0);
+                && (label != Link.REFERENT.label() || graph.hold(to).compareTo(Reachability.STACK) > 0);
     }
 
     /** Finds the node above each object that is the source of an edge, and how far above it is. */
@@ -267,8 +267,9 @@ final class Skeleton {
     /** Adds an edge that is not the first into its target. Paths shun it if it is weaker than that one. */
     private void addLater(int from, int label, int to, int origin) {
         int target = nodeByObject.of(to);
-        Hold held = graph.hold(to);
-        boolean shunned = graph.hold(from).compareTo(held) > 0 || (label == Link.LOCAL.label() && held == Hold.STRONG);
+        Reachability held = graph.hold(to);
+        boolean shunned =
+                graph.hold(from).compareTo(held) > 0 || (label == Link.LOCAL.label() && held == Reachability.STRONG);
         add(nodeAbove.get(from), target, shunned ? -1 : wayFrom(from, label, storage.has(target)), origin);
     }
 

@@ -1,5 +1,6 @@
 package dev.heapglass.retention;
 
+import dev.heapglass.jdk.JdkClasses;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
@@ -56,7 +57,7 @@ public record Suspect(Accumulation pile, Verdict verdict, OptionalLong growthByt
     /** The JDK keeps the directory of each open jar in the heap. With a long class path, that is much of an idle heap. */
     private static boolean isJarIndex(Analysis analysis, Accumulation pile) {
         return analysis.holders().pathTo(pile.bulkPlace()).steps().stream()
-                .anyMatch(step -> step.className().equals("java.util.zip.ZipFile$Source"));
+                .anyMatch(step -> step.className().equals(JdkClasses.JAR_INDEX));
     }
 
     private long evidenceBytes() {

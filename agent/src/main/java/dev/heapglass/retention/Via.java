@@ -2,11 +2,9 @@ package dev.heapglass.retention;
 
 /** How a step of a path is reached from the step before. */
 public enum Via {
-    /** A class that is never unloaded. */
-    ROOT_CLASS,
-    ROOT_THREAD,
-    /** Held by the VM itself. */
-    ROOT_VM,
+    /** It is a root, of the kind that {@link Step#root} gives. */
+    ROOT,
+
     STATIC_FIELD,
     FIELD,
     /** Of an array or a collection. */

@@ -2,25 +2,28 @@ package dev.heapglass.values;
 
 import static dev.heapglass.graph.Graph.ROOT;
 
-import dev.heapglass.graph.Columns;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.graph.Notes;
+import dev.heapglass.jdk.ArrayLayout;
+import dev.heapglass.jdk.CheckedFields;
+import dev.heapglass.jdk.ReferenceFields;
+import dev.heapglass.jdk.ThreadFields;
+import dev.heapglass.jdk.VmRoots;
+import dev.heapglass.memory.Columns;
+import dev.heapglass.memory.NativeInts;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.JdkProbe;
 import dev.heapglass.retention.ShortestPaths;
 import dev.heapglass.values.Reading.State;
-import dev.heapglass.vm.ArrayLayout;
-import dev.heapglass.vm.CheckedFields;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.vm.ReferenceFields;
-import dev.heapglass.vm.ThreadFields;
-import dev.heapglass.vm.VmRoots;
 import dev.heapglass.walk.Link;
+import dev.heapglass.walk.LoadedClasses;
+import dev.heapglass.walk.RootKind;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -86,10 +89,12 @@ public final class LivePath {
         Object live;
         if (isMirror(object)) {
             live = graph.classes().mirroredBy(object);
-        } else if (paths.label(object) == Link.ROOT_THREAD.label()) {
+        } else if (paths.label(object) == RootKind.THREAD.label()) {
             live = thread(object);
         } else {
-            live = only(object, VmRoots.globals());
+            live = only(
+                    object,
+                    Objects.requireNonNull(RootKind.of(paths.label(object))).objects(LoadedClasses.NONE));
         }
         if (live == null) {
             throw new Lost(State.CHANGED, analysis.names().describe(object) + " is gone");
@@ -129,7 +134,7 @@ public final class LivePath {
     }
 
     /** Locals and the VM's handles have no lasting order, so one is known only by its class and size. */
-    private @Nullable Object only(int object, List<Object> candidates) throws Lost {
+    private @Nullable Object only(int object, List<?> candidates) throws Lost {
         Set<Object> alike = Collections.newSetFromMap(new IdentityHashMap<>());
         candidates.stream().filter(live -> isAlike(object, live)).forEach(alike::add);
         if (alike.size() > 1) {

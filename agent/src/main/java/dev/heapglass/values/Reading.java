@@ -1,7 +1,7 @@
 package dev.heapglass.values;
 
-import dev.heapglass.vm.CheckedFields;
-import dev.heapglass.vm.Contents;
+import dev.heapglass.jdk.CheckedFields;
+import dev.heapglass.jdk.Contents;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

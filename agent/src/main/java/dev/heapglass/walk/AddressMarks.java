@@ -1,10 +1,10 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Addresses;
-import dev.heapglass.vm.Collector;
-import dev.heapglass.vm.Generations;
-import dev.heapglass.vm.HeapChanged;
-import dev.heapglass.vm.Raw;
+import dev.heapglass.hotspot.Addresses;
+import dev.heapglass.hotspot.Collector;
+import dev.heapglass.hotspot.Generations;
+import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.jdk.Raw;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class AddressMarks implements Marks {
     private final boolean repairable;
     private final boolean numbered;
     private final boolean mayForget;
-    private final Crew crew;
+    private final WalkThreads walkThreads;
     private final HeapRoom room;
     private final long handleBytesPerThread;
     private final List<AddressCursor> cursors = new CopyOnWriteArrayList<>();
@@ -58,14 +58,14 @@ final class AddressMarks implements Marks {
             @Nullable Generations generations,
             boolean numbered,
             Policy policy,
-            Crew crew,
+            WalkThreads walkThreads,
             HeapRoom room) {
         this.mayForget = policy.mayForget();
         this.addresses = addresses;
         this.repairable = generations != null;
         this.numbered = numbered;
-        this.handleBytesPerThread = policy.handleBytes() / crew.size();
-        this.crew = crew;
+        this.handleBytesPerThread = policy.handleBytes() / walkThreads.size();
+        this.walkThreads = walkThreads;
         this.room = room;
         this.epoch = addresses.collections();
         this.pages = new MarkPages(addresses, generations, epoch, numbered, room);
@@ -139,7 +139,7 @@ final class AddressMarks implements Marks {
 
     /** False if another collection came between. Objects that were promoted need no handle any more. */
     private boolean markAgain(List<RecordedObjects> recorded) {
-        Edges batch = new Edges();
+        EdgeBatch batch = new EdgeBatch();
         AddressCursor scratch = new AddressCursor();
         for (int i = 0; i < recorded.size(); i++) {
             AddressCursor owner = cursors.get(i);
@@ -163,22 +163,22 @@ final class AddressMarks implements Marks {
 
     private final class AddressCursor implements Cursor {
         /** First the targets' addresses, then the native addresses of their cells, which lie inside pages. */
-        final long[] cells = new long[Edges.CAPACITY];
+        final long[] cells = new long[EdgeBatch.CAPACITY];
 
-        final int[] details = new int[Edges.CAPACITY];
+        final int[] details = new int[EdgeBatch.CAPACITY];
         RecordedObjects young = new RecordedObjects(room, numbered);
 
         @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
         int touched;
 
         @Override
-        public void locate(Edges edges) {
+        public void locate(EdgeBatch edges) {
             while (!tryLocate(edges)) {
-                crew.alone(AddressMarks.this::isStale, AddressMarks.this::repair);
+                walkThreads.alone(AddressMarks.this::isStale, AddressMarks.this::repair);
             }
         }
 
-        boolean tryLocate(Edges edges) {
+        boolean tryLocate(EdgeBatch edges) {
             int count = edges.count;
             long[] places = cells;
             addresses.read(edges.untypedTargets, count, places);
@@ -196,7 +196,7 @@ final class AddressMarks implements Marks {
         }
 
         @Override
-        public void claim(Edges edges) {
+        public void claim(EdgeBatch edges) {
             long[] places = cells;
             int[] details = this.details;
             int[] exceptions = edges.exceptions;
@@ -216,12 +216,12 @@ final class AddressMarks implements Marks {
         }
 
         @Override
-        public int peek(Edges edges) {
+        public int peek(EdgeBatch edges) {
             return Raw.getInt(cells[0]) & (numbered ? -1 : MarkPages.bit(details[0]));
         }
 
         @Override
-        public Predicate<Edges> markedSoFar() {
+        public Predicate<EdgeBatch> markedSoFar() {
             int last = lastId;
             if (numbered) {
                 return edges -> peek(edges) > 0 && peek(edges) <= last;
@@ -239,7 +239,7 @@ final class AddressMarks implements Marks {
             return true;
         }
 
-        private boolean claimId(Edges edges, int i) {
+        private boolean claimId(EdgeBatch edges, int i) {
             edges.to[i] = Raw.getInt(cells[i]);
             if (edges.to[i] != 0) {
                 return false;

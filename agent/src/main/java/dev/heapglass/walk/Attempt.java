@@ -1,11 +1,12 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.refs.Hold;
+import dev.heapglass.base.HeapUse;
+import dev.heapglass.base.Progress;
+import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.hotspot.Shapes;
 import dev.heapglass.refs.Marking;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.refs.ReferenceProcessing;
-import dev.heapglass.vm.HeapChanged;
-import dev.heapglass.vm.Shapes;
-import dev.heapglass.vm.VmRoots;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     final LoadedClasses classes;
     final @Nullable GraphSink sink;
     final ClassPlans plans;
-    final Crew crew;
+    final WalkThreads walkThreads;
     final Marks marks;
     final ResizingMaps maps;
     final DrainingQueues queues;
@@ -62,7 +63,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     private long stackOnlyBytes;
     private @Nullable List<ClassTotal> liveClasses;
 
-    Attempt(Setup setup, BiFunction<Crew, HeapRoom, Marks> newMarks, HeapRoom room, Progress progress) {
+    Attempt(Setup setup, BiFunction<WalkThreads, HeapRoom, Marks> newMarks, HeapRoom room, Progress progress) {
         this.shapes = setup.shapes();
         this.classes = setup.classes();
         this.frames = setup.frames();
@@ -71,7 +72,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
         this.room = room;
         this.progress = progress;
         plans = new ClassPlans(shapes, sink != null);
-        crew = new Crew(setup.threads(), room, () -> newTracer().drain(false));
+        walkThreads = new WalkThreads(setup.threads(), room, () -> newTracer().drain(false));
         maps = new ResizingMaps(setup.restartOnResize(), this::doubt);
         queues = new DrainingQueues(room, sink != null);
         threads = new RecordedObjects(room, sink != null);
@@ -79,21 +80,21 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
         for (int i = 0; i < setup.threads(); i++) {
             spareDiscoverers.add(references.newDiscoverer(room::reserve));
         }
-        marks = newMarks.apply(crew, room);
+        marks = newMarks.apply(walkThreads, room);
         leader = newTracer();
     }
 
     /** Throws {@code HeapChanged}, or a {@code Refusal} for want of memory, if it cannot finish. */
     void run() {
-        hold(Hold.STRONG);
-        classes.roots().forEach(type -> leader.follow(0, Link.ROOT_CLASS.label(), type));
-        for (Thread thread : VmRoots.threads()) {
-            leader.follow(0, Link.ROOT_THREAD.label(), thread);
+        hold(Reachability.STRONG);
+        for (RootKind kind : RootKind.values()) {
+            for (Object root : kind.objects(classes)) {
+                leader.follow(0, kind.label(), root);
+            }
         }
-        VmRoots.globals().forEach(global -> leader.follow(0, Link.ROOT_VM.label(), global));
         traceFields();
         frames.awaitBusyThreads();
-        stackOnlyBytes = drain(Hold.STACK).bytes();
+        stackOnlyBytes = drain(Reachability.STACK).bytes();
         references.process(this);
         liveClasses = totals();
         references.measureDead(this);
@@ -135,7 +136,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     }
 
     @Override
-    public Traced drain(Hold hold) {
+    public Traced drain(Reachability hold) {
         Traced before = traced();
         hold(hold);
         try (RecordedObjects kept = referents) {
@@ -175,10 +176,10 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     /** Any thread, every millisecond or so: throws if the attempt must end. Returns the count of GC events. */
     long checkpoint(long moreBytes) {
         long bytes = reportedBytes.addAndGet(moreBytes);
-        crew.throwIfStopped();
+        walkThreads.throwIfStopped();
         progress.report("walking", bytes, Math.max(bytes, room.usedAtStart()));
         marks.verify();
-        if (bytes > 2 * room.usedAtStart() && bytes > 2 * HeapRoom.usedBytes()) {
+        if (bytes > 2 * room.usedAtStart() && bytes > 2 * HeapUse.usedBytes()) {
             throw new HeapChanged("the host replaced objects faster than they could be counted");
         }
         return room.check();
@@ -186,7 +187,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
 
     @Override
     public void close() {
-        crew.close();
+        walkThreads.close();
         tracers.forEach(Tracer::release);
         marks.close();
         queues.close();
@@ -200,7 +201,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
         return tracer;
     }
 
-    private void hold(Hold hold) {
+    private void hold(Reachability hold) {
         if (sink != null) {
             sink.hold(hold);
         }
@@ -238,20 +239,20 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
         }
     }
 
-    private Stream<Tallies.Tally> tallies() {
-        return tracers.stream().flatMap(Tracer::tallies).filter(tally -> tally.instances > 0);
+    private Stream<ClassCounters.Counter> counters() {
+        return tracers.stream().flatMap(Tracer::counters).filter(counter -> counter.instances > 0);
     }
 
     private Traced traced() {
         return new Traced(
-                tallies().mapToLong(tally -> tally.instances).sum(),
-                tallies().mapToLong(tally -> tally.bytes).sum());
+                counters().mapToLong(counter -> counter.instances).sum(),
+                counters().mapToLong(counter -> counter.bytes).sum());
     }
 
     private List<ClassTotal> totals() {
         Map<Integer, ClassTotal> byIndex = new HashMap<>();
-        tallies()
-                .map(tally -> new ClassTotal(tally.plan.walked(), tally.instances, tally.bytes))
+        counters()
+                .map(counter -> new ClassTotal(counter.plan.walked(), counter.instances, counter.bytes))
                 .forEach(total -> byIndex.merge(
                         total.type().index(),
                         total,

@@ -1,5 +1,6 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.jdk.JdkMap;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,12 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.Shape;
-import dev.heapglass.vm.Shapes;
-import dev.heapglass.vm.VariableSizes;
-import dev.heapglass.vm.VmRoots;
+import dev.heapglass.base.AgentClasses;
+import dev.heapglass.hotspot.Shape;
+import dev.heapglass.hotspot.Shapes;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.jdk.JdkMap;
+import dev.heapglass.jdk.JdkQueue;
+import dev.heapglass.jdk.Raw;
 import dev.heapglass.walk.ClassPlan.Kind;
 import java.lang.module.ModuleDescriptor;
 import java.lang.ref.Reference;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The plans of the classes that one attempt has met. Thread-safe. */
 final class ClassPlans {
-    private static final ClassLoader AGENT_LOADER = ClassPlans.class.getClassLoader();
-    /** False where the agent's classes are on the class path, as in unit tests. */
-    private static final boolean ISOLATED = VmRoots.permanentLoaderName(AGENT_LOADER) == null;
 
     private static final int[] NO_OFFSETS = {};
 
@@ -38,21 +36,22 @@ final class ClassPlans {
 
     /** Whether this attempt leaves out the class {@code type} itself, with its statics, and its instances. */
     boolean hides(Class<?> type) {
-        return hideAgent
-                && (type == AgentThread.class
-                        || hides(type.getClassLoader())
-                        || type.getPackageName().startsWith("dev.heapglass.hook")
-                        || type.getPackageName().equals("dev.heapglass.boot"));
+        return hideAgent && AgentClasses.isOurs(type);
     }
 
-    @SuppressWarnings("ReferenceEquality") // A host's equals must not run.
     boolean hides(@Nullable ClassLoader loader) {
-        return hideAgent && ISOLATED && loader == AGENT_LOADER;
+        return hideAgent && AgentClasses.isOurLoader(loader);
     }
 
     private ClassPlan plan(Class<?> type, Object instance) {
         WalkedClass walked = new WalkedClass(
-                plans.size(), type.getName(), moduleName(type), loaderName(type), new WeakReference<>(type));
+                plans.size(),
+                type.getName(),
+                moduleName(type),
+                JdkClasses.isJdk(type),
+                JdkClasses.isPermanent(type.getClassLoader()),
+                loaderName(type),
+                new WeakReference<>(type));
         JdkMap table = JdkMap.of(type);
         Kind kind = table != null && !hides(type) ? Kind.MAP : kind(type, instance);
         if (type.isArray()) {
@@ -76,12 +75,12 @@ final class ClassPlans {
             return Kind.REFERENCE;
         } else if (instance instanceof Thread) {
             return Kind.THREAD;
-        } else if (DrainingQueues.isQueue(type)) {
+        } else if (JdkQueue.isQueue(type)) {
             return Kind.QUEUE;
-        } else if (DrainingQueues.isNode(type)) {
+        } else if (JdkQueue.isNode(type)) {
             return Kind.QUEUE_NODE;
         }
-        return type.getName().equals(VariableSizes.STACK_CHUNK) ? Kind.STACK_CHUNK : Kind.PLAIN;
+        return JdkClasses.isStackChunk(type) ? Kind.STACK_CHUNK : Kind.PLAIN;
     }
 
     private @Nullable String moduleName(Class<?> type) {
@@ -93,7 +92,7 @@ final class ClassPlans {
 
     private String loaderName(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
-        String permanent = VmRoots.permanentLoaderName(loader);
+        String permanent = JdkClasses.permanentLoaderName(loader);
         return permanent != null
                 ? permanent
                 : loaderNames.computeIfAbsent(

@@ -1,9 +1,10 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.HeapFigure;
+import dev.heapglass.base.Units;
+import dev.heapglass.hotspot.HeapFigure;
 import dev.heapglass.walk.ThreadFrames.State;
+import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -39,7 +40,7 @@ public record Coverage(
         if (!missing) {
             return Optional.empty();
         }
-        return Optional.of("about " + size(unaccountedBytes) + " is unaccounted for: " + comparison()
+        return Optional.of("about " + Units.bytes(unaccountedBytes) + " is unaccounted for: " + comparison()
                 + ". Unless it was dropped since, it may be held by the frames of " + hidingThreads() + "."
                 + (publishing ? "" : " Use stacks=true to see more of them."));
     }
@@ -51,18 +52,18 @@ public record Coverage(
         if (unaccountedBytes == 0) {
             return start + "Nothing is unaccounted for.";
         } else if (missing) {
-            return start + "About " + size(unaccountedBytes) + " is unaccounted for.";
+            return start + "About " + Units.bytes(unaccountedBytes) + " is unaccounted for.";
         } else if (!jvmSource.isLive()) {
-            return start + "Up to " + size(unaccountedBytes) + " is garbage or unseen.";
+            return start + "Up to " + Units.bytes(unaccountedBytes) + " is garbage or unseen.";
         }
-        return start + "Up to " + size(unaccountedBytes)
+        return start + "Up to " + Units.bytes(unaccountedBytes)
                 + " was dropped since, is garbage that the GC left in place, or is unseen.";
     }
 
     private String comparison() {
-        String figure = size(jvmBytes);
-        String ago = " " + age() + " ago";
-        return "the walk reached " + size(walkedBytes) + ", and "
+        String figure = Units.bytes(jvmBytes);
+        String ago = " " + Units.age(Duration.ofMillis(jvmAgeMillis)) + " ago";
+        return "the walk reached " + Units.bytes(walkedBytes) + ", and "
                 + switch (jvmSource) {
                     case FULL_GC -> "a full GC" + ago + " left " + figure;
                     case MARKING_CYCLE -> "a marking cycle" + ago + " found " + figure + " live";
@@ -86,15 +87,5 @@ public record Coverage(
                 + (hiding.size() > NAMED_THREADS
                         ? " or " + (hiding.size() - NAMED_THREADS) + " more threads that /roots lists"
                         : "");
-    }
-
-    private String age() {
-        long seconds = jvmAgeMillis / 1000;
-        return seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
-    }
-
-    private static String size(long bytes) {
-        double megabytes = bytes / (1024.0 * 1024);
-        return String.format(Locale.ROOT, megabytes < 10 ? "%.1f MB" : "%.0f MB", megabytes);
     }
 }

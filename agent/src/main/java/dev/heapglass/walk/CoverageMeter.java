@@ -1,7 +1,7 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.HeapFigure;
-import dev.heapglass.vm.HeapFigures;
+import dev.heapglass.hotspot.HeapFigure;
+import dev.heapglass.hotspot.HeapFigures;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 

@@ -1,6 +1,6 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.refs.Hold;
+import dev.heapglass.refs.Reachability;
 
 /**
  * Receives the objects and edges of a walk. Ids are dense, from 1, in the order in which objects are first reached; 0 is
@@ -11,7 +11,7 @@ import dev.heapglass.refs.Hold;
  */
 public interface GraphSink {
     /** Objects first reached from now on are held this way. Called while no other method runs. */
-    void hold(Hold hold);
+    void hold(Reachability hold);
 
     /**
      * A batch of edges; calls do not overlap. An edge is the first into its target when {@code to[i]} exceeds every id

@@ -1,9 +1,10 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Collector;
-import dev.heapglass.vm.HeapChanged;
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.Raw;
+import dev.heapglass.base.HeapUse;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.hotspot.Collector;
+import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.jdk.Raw;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -18,8 +19,8 @@ final class HeapRoom {
     private static final int EVENTS_PER_JUDGEMENT = Collector.running().movesConcurrently() ? 10 : 1;
 
     private final MemoryBudget budget;
-    private final long maxBytes = Runtime.getRuntime().maxMemory();
-    private final long usedAtStart = usedBytes();
+    private final long maxBytes = HeapUse.maxBytes();
+    private final long usedAtStart = HeapUse.usedBytes();
     private long leastUsedEver = usedAtStart;
     private long leastUsedLately = Long.MAX_VALUE;
     private long judgedAtEvent = Collector.events();
@@ -30,10 +31,6 @@ final class HeapRoom {
 
     static long referenceArrayBytes(int length) {
         return Raw.ELEMENTS_OFFSET + (long) length * Raw.REFERENCE_BYTES;
-    }
-
-    static long usedBytes() {
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 
     MemoryBudget budget() {
@@ -63,7 +60,7 @@ final class HeapRoom {
      */
     synchronized long check() {
         long events = Collector.events();
-        leastUsedLately = Math.min(leastUsedLately, usedBytes());
+        leastUsedLately = Math.min(leastUsedLately, HeapUse.usedBytes());
         if (events - judgedAtEvent >= EVENTS_PER_JUDGEMENT) {
             long room = maxBytes - leastUsedLately;
             if (room < maxBytes / 4 && room < (maxBytes - leastUsedEver) / 2) {

@@ -32,20 +32,20 @@ final class IdentityMarks implements Marks {
     }
 
     private final class HashCursor implements Cursor {
-        private final int[] hashes = new int[Edges.CAPACITY];
+        private final int[] hashes = new int[EdgeBatch.CAPACITY];
 
         @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
         private int touched;
 
         @Override
-        public void locate(Edges edges) {
+        public void locate(EdgeBatch edges) {
             for (int i = 0; i < edges.count; i++) {
                 hashes[i] = System.identityHashCode(edges.target(i));
             }
         }
 
         @Override
-        public void claim(Edges edges) {
+        public void claim(EdgeBatch edges) {
             for (int i = 0; i < edges.count; i++) {
                 touched += recorder.touch(hashes[i]);
             }
@@ -60,13 +60,13 @@ final class IdentityMarks implements Marks {
         }
 
         @Override
-        public Predicate<Edges> markedSoFar() {
+        public Predicate<EdgeBatch> markedSoFar() {
             int last = recorder.size();
             return edges -> peek(edges) > 0 && peek(edges) <= last;
         }
 
         @Override
-        public int peek(Edges edges) {
+        public int peek(EdgeBatch edges) {
             return Math.max(0, recorder.maybeFind(edges.target(0)));
         }
     }

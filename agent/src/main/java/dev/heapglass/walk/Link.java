@@ -1,13 +1,8 @@
 package dev.heapglass.walk;
 
-/** The edges that are neither a field nor an array element. */
+/** The edges that are no field, array element or {@link RootKind root}. */
 public enum Link {
-    /** Root: a class of the boot, platform or system loader. */
-    ROOT_CLASS,
-    /** Root: a live platform thread. */
-    ROOT_THREAD,
-    /** Root: an object that the VM itself holds, such as the system loader or a primitive's mirror. */
-    ROOT_VM,
+
     /** From an object to its class. */
     CLASS,
     /** From a loader to a class that it defined, or from a hidden class to its array classes. */

@@ -1,7 +1,7 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Shapes;
-import dev.heapglass.vm.VmRoots;
+import dev.heapglass.hotspot.Shapes;
+import dev.heapglass.jdk.JdkClasses;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -10,9 +10,14 @@ import java.util.List;
  * The loaded classes, by what keeps each alive. Only those of the permanent loaders are roots: the list includes classes
  * that are dead but not yet unloaded, and a leaked loader must be reached by the path that leaks it.
  */
-final class LoadedClasses {
+public final class LoadedClasses {
+    /** For finding the roots that are not classes. */
+    public static final LoadedClasses NONE = new LoadedClasses();
+
     private final List<Class<?>> roots = new ArrayList<>();
     private final IdentityHashMap<Object, List<Class<?>>> byOwner = new IdentityHashMap<>();
+
+    private LoadedClasses() {}
 
     LoadedClasses(Class<?>[] loaded, Shapes shapes) {
         for (Class<?> type : loaded) {
@@ -22,7 +27,7 @@ final class LoadedClasses {
             }
             if (element.isPrimitive() || shapes.livesWithLoader(element)) {
                 ClassLoader loader = type.getClassLoader();
-                (VmRoots.permanentLoaderName(loader) != null ? roots : listOf(loader)).add(type);
+                (JdkClasses.isPermanent(loader) ? roots : listOf(loader)).add(type);
             } else if (type.isArray()) {
                 listOf(element).add(type);
             }

@@ -1,11 +1,12 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Addresses;
-import dev.heapglass.vm.Generations;
-import dev.heapglass.vm.Generations.Space;
-import dev.heapglass.vm.HeapChanged;
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.vm.VmFlags;
+import dev.heapglass.hotspot.Addresses;
+import dev.heapglass.hotspot.Generations;
+import dev.heapglass.hotspot.Generations.Space;
+import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.jdk.Raw;
+import dev.heapglass.jdk.VmFlags;
+import dev.heapglass.memory.NativeInts;
 import java.lang.invoke.VarHandle;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,8 @@ final class MarkPages implements AutoCloseable {
 
     private static final int GRANULE_MASK = (1 << GRANULE_SHIFT) - 1;
     /** No two objects start closer than the smallest object is long. */
-    private static final int CELL_SHIFT = Integer.numberOfTrailingZeros(
-            Math.max(VmFlags.OBJECT_ALIGNMENT, VmFlags.isOn("UseCompactObjectHeaders") ? 8 : 16));
+    private static final int CELL_SHIFT =
+            Integer.numberOfTrailingZeros(Math.max(VmFlags.OBJECT_ALIGNMENT, Raw.COMPACT_HEADERS ? 8 : 16));
 
     private final Addresses addresses;
     private final @Nullable Generations generations;
@@ -90,7 +91,7 @@ final class MarkPages implements AutoCloseable {
      * @param places the targets' addresses; replaced by the native addresses of their cells, valid until {@link #close}
      * @param details gets what {@link #bit} and {@link #zone} read
      */
-    void locate(Edges edges, long[] places, int[] details) {
+    void locate(EdgeBatch edges, long[] places, int[] details) {
         int cellsPerIntShift = numbered ? 0 : 5;
         for (int i = 0, count = edges.count; i < count; i++) {
             long address = places[i];
@@ -134,7 +135,7 @@ final class MarkPages implements AutoCloseable {
     }
 
     /** Of the first target, which has been located. */
-    boolean savedBit(Edges edges) {
+    boolean savedBit(EdgeBatch edges) {
         long address = addresses.at(edges.untypedTargets, 0);
         int word = pageStarts.get(granule(address)) + cell(address) / Integer.SIZE;
         return word < savedPages.size() && (savedPages.get(word) & (1 << cell(address))) != 0;
@@ -151,7 +152,7 @@ final class MarkPages implements AutoCloseable {
 
     /** After a collection, while no thread marks: takes away the pages whose witnesses have moved. Counts their marks. */
     long dropMovedPages() {
-        Edges one = new Edges();
+        EdgeBatch one = new EdgeBatch();
         long marks = 0;
         for (int i = 0; i < witnesses.size(); i++) {
             int granule = witnessPlaces.get(2 * i);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Objects come and go by bulk copy, which pays the write barrier once, and a slot keeps its object until it is swept.
  */
 final class MarkStack {
-    static final int CAPACITY = 4 * Edges.CAPACITY;
+    static final int CAPACITY = 4 * EdgeBatch.CAPACITY;
 
     private static final int MOST_SPARES = 32;
 
@@ -37,7 +37,7 @@ final class MarkStack {
     }
 
     /** Pushes the targets of the edges that are no exception. */
-    void pushFresh(Edges edges) {
+    void pushFresh(EdgeBatch edges) {
         int base = size;
         copy(edges.targets, edges.to, 0, objects, ids, base, edges.count);
         int top = base + edges.count;
@@ -62,7 +62,7 @@ final class MarkStack {
         }
     }
 
-    void pop(Batch into, int count) {
+    void pop(ObjectBatch into, int count) {
         size -= count;
         copy(objects, ids, size, into.objects, into.ids, 0, count);
         into.count = count;
@@ -88,7 +88,7 @@ final class MarkStack {
         sweep();
     }
 
-    /** As {@link Edges#rejuvenate}. */
+    /** As {@link EdgeBatch#rejuvenate}. */
     void rejuvenate() {
         spares.clear();
         @Nullable Object[] old = objects;

@@ -25,18 +25,18 @@ interface Marks extends AutoCloseable {
     /** Marks batches in two steps, so that only the second, which finds its data in the cache, needs a lock. */
     interface Cursor {
         /** Finds the marks of the targets. May wait for the other threads, so no lock may be held. */
-        void locate(Edges edges);
+        void locate(EdgeBatch edges);
 
         /** Marks the located targets and lists the exceptions. Calls must not overlap, whichever cursor they are on. */
-        void claim(Edges edges);
+        void claim(EdgeBatch edges);
 
         /** Makes the mark of a newborn target outlast a collection. Otherwise it may be counted again after one. */
         default void keep(Object newborn, int id) {}
 
         /** 0 if the first located target is unmarked; otherwise its id, if objects are numbered. */
-        int peek(Edges edges);
+        int peek(EdgeBatch edges);
 
         /** A test of whether a first located target had been marked before this call. Not across a repair. */
-        Predicate<Edges> markedSoFar();
+        Predicate<EdgeBatch> markedSoFar();
     }
 }

@@ -1,7 +1,7 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.NativeInts;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.memory.NativeInts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.NativeInts;
-import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.Refusal;
+import dev.heapglass.base.Refusal;
+import dev.heapglass.jdk.Raw;
+import dev.heapglass.memory.NativeInts;
 import java.util.Objects;
 
 /** A list of objects to come back to, each with an id if objects are numbered. Not thread-safe. */
@@ -60,8 +60,8 @@ final class RecordedObjects implements AutoCloseable {
     }
 
     /** Ends adding, and fills the targets and ids of {@code batch} with what follows {@code skip} entries. False if nothing does. */
-    boolean copyTo(Edges batch, int skip) {
-        batch.count = Math.min(Edges.CAPACITY, recorder.freeze() - skip);
+    boolean copyTo(EdgeBatch batch, int skip) {
+        batch.count = Math.min(EdgeBatch.CAPACITY, recorder.freeze() - skip);
         recorder.copyTo(batch.targets, skip + 1, batch.count);
         for (int i = 0; i < batch.count; i++) {
             batch.to[i] = id(skip + i);

@@ -1,6 +1,7 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.HeapChanged;
+import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.jdk.JdkMap;
 import java.util.IdentityHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Collector;
+import dev.heapglass.hotspot.Collector;
 
 /**
  * What to try after an attempt fails. Collections that move old objects come in bursts, so address marks get several

@@ -1,9 +1,9 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.hotspot.Shape;
+import dev.heapglass.jdk.JdkMap;
+import dev.heapglass.jdk.VariableSizes;
 import dev.heapglass.refs.ReferenceProcessing.Discoverer;
-import dev.heapglass.vm.Raw;
-import dev.heapglass.vm.Shape;
-import dev.heapglass.vm.VariableSizes;
 import java.lang.ref.Reference;
 import java.util.Objects;
 
@@ -15,7 +15,6 @@ final class SpecialObjects {
     private final Attempt attempt;
     private final Tracer tracer;
     private final Discoverer discoverer;
-    private long stackWordsOffset;
 
     SpecialObjects(Attempt attempt, Tracer tracer) {
         this.attempt = attempt;
@@ -40,7 +39,8 @@ final class SpecialObjects {
                 return scanMirror((Class<?>) object, id);
             }
             case STACK_CHUNK -> {
-                return stackChunkBytes(object, plan);
+                // What a chunk's frames hold is followed from its thread.
+                return VariableSizes.stackChunkBytes(plan.bytes(), object);
             }
             case LOADER -> followOwnedClasses(object, id);
             case REFERENCE -> tracer.follow(id, Link.REFERENT.label(), discoverer.discover((Reference<?>) object));
@@ -75,13 +75,5 @@ final class SpecialObjects {
         for (Class<?> type : attempt.classes.ownedBy(owner)) {
             tracer.follow(id, Link.DEFINED_CLASS.label(), type);
         }
-    }
-
-    /** What a chunk's frames hold is followed from its thread. */
-    private long stackChunkBytes(Object chunk, ClassPlan plan) {
-        if (stackWordsOffset == 0) {
-            stackWordsOffset = Raw.fieldOffset(plan.type(), "size");
-        }
-        return VariableSizes.stackChunkBytes(plan.bytes(), Raw.getInt(chunk, stackWordsOffset));
     }
 }

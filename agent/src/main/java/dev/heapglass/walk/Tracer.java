@@ -1,7 +1,7 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.vm.Raw;
-import dev.heapglass.walk.Tallies.Tally;
+import dev.heapglass.jdk.Raw;
+import dev.heapglass.walk.ClassCounters.Counter;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tracer {
     /** A stack with less is not worth waking another thread for. */
-    private static final int WORTH_SHARING = 2 * Batch.CAPACITY;
-    /** Objects and array elements between two pauses for breath: about a millisecond. */
-    private static final int STEPS_PER_BREATH = 1 << 15;
+    private static final int WORTH_SHARING = 2 * ObjectBatch.CAPACITY;
+    /** Objects and array elements between two checkpoints: about a millisecond. */
+    private static final int STEPS_PER_CHECKPOINT = 1 << 15;
 
     private final Attempt attempt;
-    private final Crew crew;
+    private final WalkThreads walkThreads;
     private final Marks.Cursor marks;
     private final @Nullable GraphSink sink;
     private final SpecialObjects specials;
-    private final Newborns newborns;
+    private final NewObjects newObjects;
     private final MarkStack stack;
-    private final Edges edges = new Edges();
-    private final Batch batch = new Batch();
-    private final Tallies tallies = new Tallies();
+    private final EdgeBatch edges = new EdgeBatch();
+    private final ObjectBatch batch = new ObjectBatch();
+    private final ClassCounters counters = new ClassCounters();
     private Work.@Nullable LongArray array;
     private int steps;
     private long gcEvents;
@@ -34,11 +34,11 @@ final class Tracer {
 
     Tracer(Attempt attempt) {
         this.attempt = attempt;
-        this.crew = attempt.crew;
+        this.walkThreads = attempt.walkThreads;
         this.marks = attempt.marks.newCursor();
         this.sink = attempt.sink;
         this.specials = new SpecialObjects(attempt, this);
-        this.newborns = new Newborns(attempt::doubt);
+        this.newObjects = new NewObjects(attempt::doubt);
         this.stack = new MarkStack(sink != null);
     }
 
@@ -47,7 +47,7 @@ final class Tracer {
         if (target == null) {
             return;
         }
-        Edges pending = edges;
+        EdgeBatch pending = edges;
         int at = pending.count;
         pending.targets[at] = target;
         if (sink != null) {
@@ -55,15 +55,15 @@ final class Tracer {
             pending.labels[at] = label;
         }
         pending.count = at + 1;
-        if (at + 1 == Edges.CAPACITY) {
+        if (at + 1 == EdgeBatch.CAPACITY) {
             markEdges();
         }
     }
 
     void followFields(Object holder, int id, int[] offsets) {
-        Edges pending = edges;
+        EdgeBatch pending = edges;
         int at = pending.count;
-        if (sink != null || at + offsets.length >= Edges.CAPACITY) {
+        if (sink != null || at + offsets.length >= EdgeBatch.CAPACITY) {
             for (int offset : offsets) {
                 follow(id, offset, Raw.reference(holder, offset));
             }
@@ -80,12 +80,12 @@ final class Tracer {
         pending.count = at;
     }
 
-    /** Works until the crew has no more work; for a helper, that is until the attempt ends. */
+    /** Works until no thread has work left; for a helper, that is until the attempt ends. */
     void drain(boolean leading) {
         while (true) {
             drainOwn();
             sweep();
-            Work work = crew.take(leading);
+            Work work = walkThreads.take(leading);
             if (work == null) {
                 return;
             } else if (work instanceof Work.Packet packet) {
@@ -114,7 +114,7 @@ final class Tracer {
 
     /** A test for what is marked now, whose answers later drains do not change. Only between drains. */
     Predicate<Object> markedSoFar() {
-        Predicate<Edges> marked = marks.markedSoFar();
+        Predicate<EdgeBatch> marked = marks.markedSoFar();
         return object -> {
             locateAlone(object);
             boolean answer = marked.test(edges);
@@ -131,13 +131,13 @@ final class Tracer {
         array = null;
     }
 
-    Stream<Tally> tallies() {
-        return tallies.all();
+    Stream<Counter> counters() {
+        return counters.all();
     }
 
     private void locateAlone(Object object) {
-        if (++steps >= STEPS_PER_BREATH) {
-            breathe();
+        if (++steps >= STEPS_PER_CHECKPOINT) {
+            checkpoint();
         }
         edges.targets[edges.count++] = object;
         marks.locate(edges);
@@ -147,22 +147,22 @@ final class Tracer {
         stack.pop(
                 batch,
                 Math.min(
-                        Math.min(stack.size(), Batch.CAPACITY),
-                        newborns.pending() > 0 ? newborns.pending() : Batch.CAPACITY));
+                        Math.min(stack.size(), ObjectBatch.CAPACITY),
+                        newObjects.pending() > 0 ? newObjects.pending() : ObjectBatch.CAPACITY));
         steps += batch.count;
         batch.readClassHints();
         int holders = countBatch();
         batch.loadBodies(holders);
         scanHolders(holders);
-        if (array != null && newborns.pending() == 0 && stack.size() + edges.count < Batch.CAPACITY) {
+        if (array != null && newObjects.pending() == 0 && stack.size() + edges.count < ObjectBatch.CAPACITY) {
             scanSlice(array);
         }
         markEdges();
-        if (stack.size() >= WORTH_SHARING && crew.isHungry()) {
-            crew.offer(stack.split());
+        if (stack.size() >= WORTH_SHARING && walkThreads.isHungry()) {
+            walkThreads.offer(stack.split());
         }
-        if (steps >= STEPS_PER_BREATH) {
-            breathe();
+        if (steps >= STEPS_PER_CHECKPOINT) {
+            checkpoint();
         }
     }
 
@@ -171,7 +171,7 @@ final class Tracer {
      * in no order that a processor could predict, so nothing here branches on one.
      */
     private int countBatch() {
-        Batch objects = batch;
+        ObjectBatch objects = batch;
         int[] hints = objects.classHints;
         int[] holders = objects.holders;
         int[] bodyOffsets = objects.bodyOffsets;
@@ -179,16 +179,16 @@ final class Tracer {
         long batchBytes = 0;
         for (int i = 0, count = objects.count; i < count; i++) {
             Object object = objects.object(i);
-            Tally tally = tally(object, hints[i], i);
-            long bytes = tally.usualBytes(object);
-            tally.instances++;
-            tally.bytes += bytes;
+            Counter counter = counter(object, hints[i], i);
+            long bytes = counter.usualBytes(object);
+            counter.instances++;
+            counter.bytes += bytes;
             batchBytes += bytes;
             holders[holderCount] = i;
-            bodyOffsets[holderCount] = Tally.lastByteToLoad(bytes);
-            holderCount += tally.isHolder;
-            if (sink != null && !tally.isSpecial) {
-                sink.object(objects.ids[i], object, tally.plan.walked(), bytes);
+            bodyOffsets[holderCount] = Counter.lastByteToLoad(bytes);
+            holderCount += counter.isHolder;
+            if (sink != null && !counter.isSpecial) {
+                sink.object(objects.ids[i], object, counter.plan.walked(), bytes);
             }
         }
         unreportedBytes += batchBytes;
@@ -196,16 +196,16 @@ final class Tracer {
     }
 
     private void scanHolders(int holderCount) {
-        Batch objects = batch;
+        ObjectBatch objects = batch;
         for (int k = 0; k < holderCount; k++) {
             int i = objects.holders[k];
             Object object = objects.object(i);
             int id = objects.ids[i];
-            Tally tally = tally(object, objects.classHints[i], i);
-            if (tally.isSpecial) {
-                scanSpecial(object, id, tally);
-            } else if (tally.elementBytes == 0) {
-                followFields(object, id, tally.referenceOffsets);
+            Counter counter = counter(object, objects.classHints[i], i);
+            if (counter.isSpecial) {
+                scanSpecial(object, id, counter);
+            } else if (counter.elementBytes == 0) {
+                followFields(object, id, counter.referenceOffsets);
             } else {
                 scanArray((Object[]) object, id);
             }
@@ -213,34 +213,34 @@ final class Tracer {
     }
 
     /** Corrects what {@link #countBatch} has counted for it. */
-    private void scanSpecial(Object object, int id, Tally tally) {
-        long bytes = specials.scan(object, id, tally.plan);
-        tally.bytes -= tally.usualBytes(object);
+    private void scanSpecial(Object object, int id, Counter counter) {
+        long bytes = specials.scan(object, id, counter.plan);
+        counter.bytes -= counter.usualBytes(object);
         if (bytes == SpecialObjects.LEFT_OUT) {
-            tally.instances--;
+            counter.instances--;
             return;
         }
-        tally.bytes += bytes;
+        counter.bytes += bytes;
         if (sink != null) {
-            sink.object(id, object, tally.plan.walked(), bytes);
+            sink.object(id, object, counter.plan.walked(), bytes);
         }
     }
 
-    private Tally tally(Object object, int classHint, int indexInBatch) {
-        Tally tally = tallies.of(object, classHint);
-        return tally != null ? tally : meetClass(object, batch.ids[indexInBatch]);
+    private Counter counter(Object object, int classHint, int indexInBatch) {
+        Counter counter = counters.of(object, classHint);
+        return counter != null ? counter : meetClass(object, batch.ids[indexInBatch]);
     }
 
-    private Tally meetClass(Object instance, int id) {
-        Tally tally = tallies.add(attempt.plans.of(instance));
-        if (tally.plan.kind() != ClassPlan.Kind.LEFT_OUT) {
-            follow(id, Link.CLASS.label(), tally.type);
+    private Counter meetClass(Object instance, int id) {
+        Counter counter = counters.add(attempt.plans.of(instance));
+        if (counter.plan.kind() != ClassPlan.Kind.LEFT_OUT) {
+            follow(id, Link.CLASS.label(), counter.type);
             if (sink == null) {
                 // Asking for the name has just stored it in the mirror, which may have been scanned already.
-                follow(id, 0, tally.plan.walked().name());
+                follow(id, 0, counter.plan.walked().name());
             }
         }
-        return tally;
+        return counter;
     }
 
     private void scanArray(@Nullable Object[] elements, int id) {
@@ -248,7 +248,7 @@ final class Tracer {
             followElements(elements, id, 0, elements.length);
         } else {
             array = new Work.LongArray(elements, id);
-            crew.offer(array);
+            walkThreads.offer(array);
         }
     }
 
@@ -269,7 +269,7 @@ final class Tracer {
     private void followElements(@Nullable Object[] elements, int id, int start, int end) {
         steps += end - start;
         int at = edges.count;
-        if (sink != null || at + end - start >= Edges.CAPACITY) {
+        if (sink != null || at + end - start >= EdgeBatch.CAPACITY) {
             for (int i = start; i < end; i++) {
                 follow(id, i, elements[i]);
             }
@@ -286,7 +286,7 @@ final class Tracer {
     }
 
     private void markEdges() {
-        newborns.nextBatch();
+        newObjects.nextBatch();
         if (edges.count > 0) {
             marks.locate(edges);
             // One lock a batch costs less than an atomic update an object, and gives a graph its dense ids.
@@ -297,7 +297,7 @@ final class Tracer {
                 }
             }
             if (stack.size() + edges.count > MarkStack.CAPACITY) {
-                crew.offer(stack.split());
+                walkThreads.offer(stack.split());
             }
             stack.pushFresh(edges);
             for (int k = 0; k < edges.exceptionCount; k++) {
@@ -310,13 +310,13 @@ final class Tracer {
     }
 
     private void pushNewborn(Object object, int id) {
-        Tally tally = tallies.of(object, Raw.classHint(object));
-        ClassPlan plan = tally != null ? tally.plan : attempt.plans.of(object);
-        boolean mayBeNode = Newborns.mayBeNode(object, plan);
+        Counter counter = counters.of(object, Raw.classHint(object));
+        ClassPlan plan = counter != null ? counter.plan : attempt.plans.of(object);
+        boolean mayBeNode = NewObjects.mayBeNode(object, plan);
         if (!mayBeNode) {
             marks.keep(object, id);
         }
-        if (newborns.admit(object, plan, mayBeNode)) {
+        if (newObjects.admit(object, plan, mayBeNode)) {
             stack.push(object, id);
         }
     }
@@ -327,7 +327,7 @@ final class Tracer {
         stack.sweep();
     }
 
-    private void breathe() {
+    private void checkpoint() {
         steps = 0;
         sweep();
         long events = attempt.checkpoint(unreportedBytes);

@@ -13,6 +13,7 @@ import java.util.List;
  * @param heapBytes all that the walk allocated on the host's heap, which bounds what it held at once
  * @param nativeBytes the peak of its tables off the heap
  * @param warnings one sentence for each reason to doubt the totals, coverage included; shown above a text reply
+ * @param switchedOff one sentence for each feature that does not work in this JVM; shown above a text reply
  * @param notes what else a reader may want to know, such as why the portable route was taken
  */
 public record WalkSummary(
@@ -30,4 +31,5 @@ public record WalkSummary(
         long nativeBytes,
         Coverage coverage,
         List<String> warnings,
+        List<String> switchedOff,
         List<String> notes) {}

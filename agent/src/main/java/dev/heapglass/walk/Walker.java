@@ -1,14 +1,16 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.base.Effort;
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.base.Progress;
+import dev.heapglass.base.Refusal;
+import dev.heapglass.hotspot.Addresses;
+import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.hotspot.Route;
+import dev.heapglass.hotspot.Shapes;
+import dev.heapglass.jdk.Feature;
 import dev.heapglass.refs.FullGc;
 import dev.heapglass.refs.ReferenceProcessing;
-import dev.heapglass.vm.Addresses;
-import dev.heapglass.vm.Effort;
-import dev.heapglass.vm.HeapChanged;
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.vm.Refusal;
-import dev.heapglass.vm.Route;
-import dev.heapglass.vm.Shapes;
 import java.lang.instrument.Instrumentation;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +38,7 @@ public final class Walker {
         this.options = options;
         this.frames = frames;
         this.listener = listener;
+        Feature.WALKS.require();
         this.route = Route.choose(instrumentation, options.portable());
         this.coverageMeter = new CoverageMeter(options.portable());
     }
@@ -127,7 +130,7 @@ public final class Walker {
                 } catch (HeapChanged | Refusal e) {
                     failure = e;
                 }
-                helpersEffort = helpersEffort.plus(attempt.crew.helpersEffort());
+                helpersEffort = helpersEffort.plus(attempt.walkThreads.helpersEffort());
                 List<ClassTotal> classes = attempt.liveClasses();
                 Coverage coverage = coverageMeter.measure(
                         bytes(classes),
@@ -163,15 +166,18 @@ public final class Walker {
             Attempt.Setup setup = new Attempt.Setup(
                     route.shapes(), classes, reading, references, sink, options.threads(), retries.restartsOnResize());
             return new Attempt(
-                    setup, (crew, room) -> newMarks(sink != null, crew, room), new HeapRoom(budget), progress);
+                    setup,
+                    (walkThreads, room) -> newMarks(sink != null, walkThreads, room),
+                    new HeapRoom(budget),
+                    progress);
         }
 
-        private Marks newMarks(boolean numbered, Crew crew, HeapRoom room) {
+        private Marks newMarks(boolean numbered, WalkThreads walkThreads, HeapRoom room) {
             Addresses addresses = route.addresses();
             if (addresses == null || !retries.usesAddresses()) {
                 return new IdentityMarks(room);
             }
-            return new AddressMarks(addresses, route.generations(), numbered, retries.policy(room), crew, room);
+            return new AddressMarks(addresses, route.generations(), numbered, retries.policy(room), walkThreads, room);
         }
 
         private Walk<C> finish(Outcome<C> outcome) {
@@ -203,6 +209,7 @@ public final class Walker {
                     budget.peakNativeBytes(),
                     outcome.coverage,
                     List.copyOf(warnings),
+                    route.switchedOff(),
                     route.notes());
             return new Walk<>(outcome.consumer, outcome.classes, summary);
         }

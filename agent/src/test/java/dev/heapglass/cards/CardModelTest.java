@@ -71,7 +71,7 @@ class CardModelTest {
 
     @Test
     void theFiltersApplyInHotSpotsOrder() {
-        Tally thread = script.thread(1);
+        StoreCounters thread = script.thread(1);
         script.store(thread, EDEN, EDEN + 8);
         assertThat(script.totals()).as("same region before young").isEqualTo(new Totals(1, 0, 0, 0, 0, 0));
         script.store(thread, EDEN, 0);
@@ -172,7 +172,7 @@ class CardModelTest {
     void threadsThatRaceLoseNoStore() throws InterruptedException {
         List<Thread> writers = new ArrayList<>();
         for (int number = 1; number <= 4; number++) {
-            Tally tally = script.thread(number);
+            StoreCounters tally = script.thread(number);
             writers.add(new Thread(() -> {
                 for (int i = 0; i < 200_000; i++) {
                     script.store(tally, addressOfCard(i % Script.OLD_CARDS), EDEN);

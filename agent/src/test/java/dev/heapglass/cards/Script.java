@@ -1,6 +1,6 @@
 package dev.heapglass.cards;
 
-import dev.heapglass.vm.MemoryBudget;
+import dev.heapglass.base.MemoryBudget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ final class Script implements Heap, AutoCloseable {
     static final int SITE = 7;
 
     private final MemoryBudget budget = new MemoryBudget(OptionalLong.empty());
-    private final Map<Integer, Tally> threads = new HashMap<>();
+    private final Map<Integer, StoreCounters> threads = new HashMap<>();
     private long read;
 
     final CardTable table = new CardTable(budget, cardCount());
@@ -33,8 +33,8 @@ final class Script implements Heap, AutoCloseable {
         return START + 512L * card;
     }
 
-    Tally thread(int number) {
-        Tally thread = threads.computeIfAbsent(number, Tally::new);
+    StoreCounters thread(int number) {
+        StoreCounters thread = threads.computeIfAbsent(number, StoreCounters::new);
         thread.collections = collections;
         return thread;
     }
@@ -47,7 +47,7 @@ final class Script implements Heap, AutoCloseable {
         }
     }
 
-    void store(Tally thread, long slot, long value) {
+    void store(StoreCounters thread, long slot, long value) {
         barrier.store(this, thread, slot, 0, value, SITE);
     }
 
@@ -62,7 +62,7 @@ final class Script implements Heap, AutoCloseable {
 
     Totals totals() {
         return threads.values().stream()
-                .map(Tally::totals)
+                .map(StoreCounters::totals)
                 .reduce(new Totals(0, 0, 0, 0, model.enqueued(), 0), Totals::plus);
     }
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.histogram.Comparison.Difference;
 import dev.heapglass.histogram.Comparison.Reason;
 import dev.heapglass.histogram.Histogram.Row;
-import dev.heapglass.vm.Refusal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;

@@ -3,8 +3,8 @@ package dev.heapglass.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.graph.Graph;
-import dev.heapglass.vm.Refusal;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;

@@ -27,7 +27,8 @@ class HistoryTest {
     private final History history = new History(PERIOD.dividedBy(2));
 
     private static ClassTotal total(String name, long bytes) {
-        return new ClassTotal(new WalkedClass(0, name, null, "app", new WeakReference<>(null)), bytes / 16, bytes);
+        return new ClassTotal(
+                new WalkedClass(0, name, null, false, true, "app", new WeakReference<>(null)), bytes / 16, bytes);
     }
 
     private static Instant period(int number) {
@@ -36,7 +37,7 @@ class HistoryTest {
 
     private void walk(Instant time, boolean complete, List<ClassTotal> classes) {
         WalkSummary summary =
-                new WalkSummary(complete, time, 10, 7, 0, 0, "", "", 1, 1, 0, 0, null, List.of(), List.of());
+                new WalkSummary(complete, time, 10, 7, 0, 0, "", "", 1, 1, 0, 0, null, List.of(), List.of(), List.of());
         history.walked(new Walk<>(new WalkConsumer() {}, classes, summary));
     }
 

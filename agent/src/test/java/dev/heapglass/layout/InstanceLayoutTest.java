@@ -2,9 +2,8 @@ package dev.heapglass.layout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heapglass.vm.ClassLayouts;
-import dev.heapglass.vm.DeclaredFields;
-import dev.heapglass.vm.Raw;
+import dev.heapglass.hotspot.ClassLayouts;
+import dev.heapglass.jdk.Raw;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
@@ -19,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class InstanceLayoutTest {
     private final Instrumentation instrumentation = ByteBuddyAgent.getInstrumentation();
     private final ClassLayouts layouts = new ClassLayouts(instrumentation);
-    private final ObjectModel current = new ObjectModel(DeclaredFields.headerBytes(), Raw.REFERENCE_BYTES, 8);
+    private final ObjectModel current = new ObjectModel(Raw.HEADER_BYTES, Raw.REFERENCE_BYTES, 8);
 
     @Test
     void declaredAndInjectedFieldsAccountForTheWholeSizeOfTheClassesThatTheVmAddsTo() throws Exception {

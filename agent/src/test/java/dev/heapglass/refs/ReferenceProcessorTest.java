@@ -2,8 +2,8 @@ package dev.heapglass.refs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heapglass.jdk.ReferenceFields;
 import dev.heapglass.refs.ThreadDiscoverer.Mode;
-import dev.heapglass.vm.ReferenceFields;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
@@ -41,7 +41,7 @@ class ReferenceProcessorTest {
                 discoverers.add(processing.newDiscoverer(reserveHeap));
             }
             queue.add(root);
-            drain(Hold.STRONG);
+            drain(Reachability.STRONG);
             processing.process(this);
         }
 
@@ -61,7 +61,7 @@ class ReferenceProcessorTest {
         }
 
         @Override
-        public Traced drain(Hold hold) {
+        public Traced drain(Reachability hold) {
             drains++;
             int before = marked.size();
             while (!queue.isEmpty()) {
@@ -80,7 +80,7 @@ class ReferenceProcessorTest {
         }
     }
 
-    private record Run(Map<Reference<?>, String> verdicts, Set<Object> live, Map<Held, Marking.Traced> held) {}
+    private record Run(Map<Reference<?>, String> verdicts, Set<Object> live, Map<WeakRetention, Marking.Traced> held) {}
 
     private static GcModel gc(SoftPolicy policy, boolean jdk7, boolean registersReferences) {
         return new GcModel(
@@ -160,9 +160,9 @@ class ReferenceProcessorTest {
                 keep(new SoftReference<>(node(shared, keep(new WeakReference<>(node()))))));
         assertThat(run(gc(CLEAR, false, true), root, 0).held())
                 .isEqualTo(Map.of(
-                        Held.SOFT_CLEARED, new Marking.Traced(3, 0),
-                        Held.WEAK_CLEARED, new Marking.Traced(2, 0),
-                        Held.PHANTOM_CLEARED, new Marking.Traced(3, 0)));
+                        WeakRetention.SOFT_CLEARED, new Marking.Traced(3, 0),
+                        WeakRetention.WEAK_CLEARED, new Marking.Traced(2, 0),
+                        WeakRetention.PHANTOM_CLEARED, new Marking.Traced(3, 0)));
     }
 
     @Test

@@ -3,8 +3,9 @@ package dev.heapglass.retention;
 import static dev.heapglass.graph.Graph.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heapglass.refs.Hold;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.walk.Link;
+import dev.heapglass.walk.RootKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,7 +59,7 @@ class AnalysisTest {
         }
 
         private static int label(int from) {
-            return from == ROOT ? Link.ROOT_VM.label() : FIELD;
+            return from == ROOT ? RootKind.VM.label() : FIELD;
         }
 
         /** Distances from the root with {@code removed} taken out; -1 for what is then unreachable. */
@@ -144,15 +145,15 @@ class AnalysisTest {
     @Test
     void framesAndSoftlyHeldObjectsShareAnObjectButPathsShunThem() {
         BuiltGraph graph = new BuiltGraph();
-        int thread = graph.add(ROOT, Link.ROOT_THREAD.label(), PLAIN, 16);
-        int reference = graph.add(ROOT, Link.ROOT_VM.label(), PLAIN, 16);
-        int holder = graph.add(graph.add(ROOT, Link.ROOT_VM.label(), PLAIN, 16), FIELD, PLAIN, 16);
+        int thread = graph.add(ROOT, RootKind.THREAD.label(), PLAIN, 16);
+        int reference = graph.add(ROOT, RootKind.VM.label(), PLAIN, 16);
+        int holder = graph.add(graph.add(ROOT, RootKind.VM.label(), PLAIN, 16), FIELD, PLAIN, 16);
         int alsoSoft = graph.add(holder, FIELD, PLAIN, 16);
         int alsoLocal = graph.add(holder, FIELD, PLAIN, 16);
         int alsoCached = graph.add(holder, FIELD, PLAIN, 16);
-        graph.hold(Hold.STACK);
+        graph.hold(Reachability.STACK);
         graph.edge(thread, Link.LOCAL.label(), alsoLocal);
-        graph.hold(Hold.SOFT);
+        graph.hold(Reachability.SOFT);
         graph.edge(reference, Link.REFERENT.label(), alsoSoft);
         graph.edge(graph.add(reference, Link.REFERENT.label(), PLAIN, 16), FIELD, alsoCached);
         try (Analysis analysis = graph.analyse()) {
@@ -172,8 +173,8 @@ class AnalysisTest {
 
     private static String holderAmong(Class<?> first, Class<?> second) {
         BuiltGraph graph = new BuiltGraph();
-        int one = graph.add(graph.add(ROOT, Link.ROOT_CLASS.label(), first, 16), FIELD, PLAIN, 16);
-        int other = graph.add(graph.add(ROOT, Link.ROOT_CLASS.label(), second, 16), FIELD, PLAIN, 16);
+        int one = graph.add(graph.add(ROOT, RootKind.CLASS.label(), first, 16), FIELD, PLAIN, 16);
+        int other = graph.add(graph.add(ROOT, RootKind.CLASS.label(), second, 16), FIELD, PLAIN, 16);
         int shared = graph.add(one, FIELD, PLAIN, 16);
         graph.edge(other, FIELD, shared);
         try (Analysis analysis = graph.analyse()) {
@@ -184,7 +185,7 @@ class AnalysisTest {
     @Test
     void retainedSizesPass32Gigabytes() {
         BuiltGraph graph = new BuiltGraph();
-        int holder = graph.add(ROOT, Link.ROOT_VM.label(), PLAIN, 16);
+        int holder = graph.add(ROOT, RootKind.VM.label(), PLAIN, 16);
         for (int i = 0; i < 10; i++) {
             graph.add(holder, FIELD, new long[0], 16L << 30);
         }
@@ -199,7 +200,7 @@ class AnalysisTest {
     void aLongChainWithItemsAtBothEndsIsFoldedAndGivesAllMemoryBack() {
         int length = 300_000;
         BuiltGraph graph = new BuiltGraph();
-        int end = graph.add(ROOT, Link.ROOT_VM.label(), PLAIN, 16);
+        int end = graph.add(ROOT, RootKind.VM.label(), PLAIN, 16);
         for (int i = 1; i < length; i++) {
             end = graph.add(end, FIELD, PLAIN, 16);
         }

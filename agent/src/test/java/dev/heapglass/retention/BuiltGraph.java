@@ -1,9 +1,10 @@
 package dev.heapglass.retention;
 
+import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.base.Progress;
 import dev.heapglass.graph.GraphBuilder;
-import dev.heapglass.refs.Hold;
-import dev.heapglass.vm.MemoryBudget;
-import dev.heapglass.walk.Progress;
+import dev.heapglass.jdk.JdkClasses;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.walk.WalkedClass;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
@@ -24,7 +25,14 @@ final class BuiltGraph {
         edge(from, label, ++last);
         WalkedClass type = types.computeIfAbsent(
                 sample.getClass(),
-                key -> new WalkedClass(types.size(), key.getName(), null, "app", new WeakReference<>(key)));
+                key -> new WalkedClass(
+                        types.size(),
+                        key.getName(),
+                        null,
+                        JdkClasses.isJdk(key),
+                        true,
+                        "app",
+                        new WeakReference<>(key)));
         builder.object(last, sample, type, bytes);
         return last;
     }
@@ -33,7 +41,7 @@ final class BuiltGraph {
         builder.edges(1, new int[] {from}, new int[] {label}, new int[] {to});
     }
 
-    void hold(Hold hold) {
+    void hold(Reachability hold) {
         builder.hold(hold);
     }
 

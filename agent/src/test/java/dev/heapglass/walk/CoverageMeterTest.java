@@ -2,8 +2,8 @@ package dev.heapglass.walk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heapglass.vm.HeapFigure;
-import dev.heapglass.vm.HeapFigure.Source;
+import dev.heapglass.hotspot.HeapFigure;
+import dev.heapglass.hotspot.HeapFigure.Source;
 import dev.heapglass.walk.ThreadFrames.State;
 import java.util.List;
 import java.util.OptionalLong;
@@ -38,7 +38,7 @@ class CoverageMeterTest {
         assertThat(walk(meter(3 * HOUR_MILLIS, OptionalLong.of(0)), 400, true, threads)
                         .warning())
                 .contains(
-                        "about 600 MB is unaccounted for: the walk reached 400 MB, and a full GC 3 h ago left 1000 MB."
+                        "about 600.0 MB is unaccounted for: the walk reached 400.0 MB, and a full GC 3 h ago left 1000.0 MB."
                                 + " Unless it was dropped since, it may be held by the frames of \"virtual #3\" (unseen),"
                                 + " \"worker\" (stale). Use stacks=true to see more of them.");
     }

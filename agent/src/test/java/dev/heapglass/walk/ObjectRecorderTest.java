@@ -3,7 +3,7 @@ package dev.heapglass.walk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.heapglass.vm.MemoryBudget;
+import dev.heapglass.base.MemoryBudget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -2,7 +2,7 @@ package dev.heapglass.walk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heapglass.vm.MemoryBudget;
+import dev.heapglass.base.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -4,14 +4,15 @@ import dev.heapglass.report.Json;
 import dev.heapglass.report.Text;
 import java.util.List;
 
-/** {@code GET /}: the route table, for people. */
+/** {@code GET /}: the endpoint table, for people. */
 final class Index {
-    private final List<Route> routes;
+    private final List<Endpoint> endpoints;
     private final String version;
     private final Curl curl;
 
-    Index(List<Route> routes, String version, Curl curl) {
-        this.routes = routes.stream().filter(r -> !r.is(Route.Trait.STATIC)).toList();
+    Index(List<Endpoint> endpoints, String version, Curl curl) {
+        this.endpoints =
+                endpoints.stream().filter(r -> !r.is(Endpoint.Trait.STATIC)).toList();
         this.version = version;
         this.curl = curl;
     }
@@ -26,17 +27,17 @@ final class Index {
                 "version", version,
                 "pid", ProcessHandle.current().pid(),
                 "java", Runtime.version().toString(),
-                "endpoints", routes.stream().map(Index::describe));
+                "endpoints", endpoints.stream().map(Index::describe));
     }
 
-    private static Object describe(Route route) {
+    private static Object describe(Endpoint endpoint) {
         return Json.object(
-                "method", route.method,
-                "path", route.path,
-                "summary", route.summary,
-                "example", route.example,
+                "method", endpoint.method,
+                "path", endpoint.path,
+                "summary", endpoint.summary,
+                "example", endpoint.example,
                 "parameters",
-                        route.params.stream()
+                        endpoint.params.stream()
                                 .map(p -> Json.object("name", p.name(), "help", p.help(), "expects", p.expects())));
     }
 
@@ -45,22 +46,24 @@ final class Index {
                 "heapglass %s in process %d, Java %s",
                 version, ProcessHandle.current().pid(), Runtime.version());
         out.line("Replies are text; add format=json for JSON.");
-        for (Route route : routes) {
-            out.blank().line(route.method + " " + route.path).line("    " + route.summary);
-            int width =
-                    route.params.stream().mapToInt(p -> p.name().length()).max().orElse(0);
-            for (Param<?> param : route.params) {
+        for (Endpoint endpoint : endpoints) {
+            out.blank().line(endpoint.method + " " + endpoint.path).line("    " + endpoint.summary);
+            int width = endpoint.params.stream()
+                    .mapToInt(p -> p.name().length())
+                    .max()
+                    .orElse(0);
+            for (Param<?> param : endpoint.params) {
                 String padding = " ".repeat(width - param.name().length());
                 out.format("      %s=%s  %s (%s)", param.name(), padding, param.help(), param.expects());
             }
-            out.line("    " + curl.command(curlOptions(route), route.example));
+            out.line("    " + curl.command(curlOptions(endpoint), endpoint.example));
         }
     }
 
-    private static String curlOptions(Route route) {
-        if (route.is(Route.Trait.BODY)) {
+    private static String curlOptions(Endpoint endpoint) {
+        if (endpoint.is(Endpoint.Trait.BODY)) {
             return "--data-binary @FILE ";
         }
-        return route.method.equals("GET") ? "" : "-X " + route.method + " ";
+        return endpoint.method.equals("GET") ? "" : "-X " + endpoint.method + " ";
     }
 }

@@ -1,7 +1,7 @@
 package dev.heapglass.api;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.report.Json;
-import dev.heapglass.vm.Refusal;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** A request whose parameters have been checked against its route. */
+/** A request whose parameters have been checked against its endpoint. */
 public final class Request {
     private final Map<String, String> path;
     private final Map<String, Object> values;
@@ -19,7 +19,7 @@ public final class Request {
         this.curl = curl;
     }
 
-    @SuppressWarnings("unchecked") // The route's parameter of this name parsed the value.
+    @SuppressWarnings("unchecked") // The endpoint's parameter of this name parsed the value.
     public <T> Optional<T> get(Param<T> param) {
         return Optional.ofNullable((T) values.get(param.name()));
     }
@@ -35,7 +35,7 @@ public final class Request {
                         () -> new Problem(400, "parameter '" + param.name() + "' is missing: use " + param.expects()));
     }
 
-    /** The text that stood for {@code {name}} in the route's path. */
+    /** The text that stood for {@code {name}} in the endpoint's path. */
     public String path(String name) {
         return Objects.requireNonNull(path.get(name), name);
     }
@@ -54,7 +54,7 @@ public final class Request {
         return curl;
     }
 
-    /** Empty unless the route {@link Route#takesBody}. */
+    /** Empty unless the endpoint {@link Endpoint#takesBody}. */
     public InputStream body() {
         return body;
     }

@@ -1,6 +1,6 @@
 package dev.heapglass.api;
 
-import dev.heapglass.api.Route.Trait;
+import dev.heapglass.api.Endpoint.Trait;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,9 +28,9 @@ public final class Task {
         this.json = call.wantsJson();
     }
 
-    static Task of(Call call, Route route, Map<String, Object> values, Curl curl) {
-        Map<String, String> path = route.match(call.path()).orElseThrow();
-        return new Task(call, route.traits, body -> route.handler.handle(new Request(path, values, body, curl)));
+    static Task of(Call call, Endpoint endpoint, Map<String, Object> values, Curl curl) {
+        Map<String, String> path = endpoint.match(call.path()).orElseThrow();
+        return new Task(call, endpoint.traits, body -> endpoint.handler.handle(new Request(path, values, body, curl)));
     }
 
     public static Task refusing(Call call, Problem problem) {

@@ -2,12 +2,12 @@ package dev.heapglass.cli;
 
 import com.sun.tools.attach.VirtualMachine;
 import com.sun.tools.attach.VirtualMachineDescriptor;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.launch.Options;
 import dev.heapglass.launch.Status;
 import dev.heapglass.report.ComparisonReport;
 import dev.heapglass.report.Table;
 import dev.heapglass.report.Text;
-import dev.heapglass.vm.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

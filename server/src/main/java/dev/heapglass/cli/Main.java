@@ -1,8 +1,8 @@
 package dev.heapglass.cli;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.launch.Version;
 import dev.heapglass.report.Text;
-import dev.heapglass.vm.Refusal;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 

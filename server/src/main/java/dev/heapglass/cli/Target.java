@@ -8,6 +8,7 @@ import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.heapglass.boot.Agent;
 import dev.heapglass.histogram.SavedHistogram;
+import dev.heapglass.jdk.Release;
 import dev.heapglass.launch.Status;
 import java.io.BufferedReader;
 import java.io.File;
@@ -57,7 +58,7 @@ final class Target implements AutoCloseable {
     /** Starts the agent, and returns its URL. */
     String start(String options) throws IOException {
         Properties properties = systemProperties();
-        if (Double.parseDouble(properties.getProperty("java.specification.version", "0")) < 17) {
+        if (Release.isTooOld(properties)) {
             throw new Failure("JVM " + process.pid() + " runs Java " + properties.getProperty("java.version")
                     + ": heapglass needs 17 or later");
         }

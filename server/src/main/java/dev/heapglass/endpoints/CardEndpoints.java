@@ -1,21 +1,21 @@
 package dev.heapglass.endpoints;
 
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Events;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.cards.CardLog;
 import dev.heapglass.cards.LogPage;
 import dev.heapglass.cards.Totals;
 import dev.heapglass.inspect.Cards;
 import dev.heapglass.inspect.Inspector;
-import dev.heapglass.instrument.Packages;
 import dev.heapglass.report.CardJson;
 import dev.heapglass.report.CardText;
 import dev.heapglass.report.Json;
-import dev.heapglass.vm.Refusal;
+import dev.heapglass.stores.Packages;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -59,8 +59,8 @@ public final class CardEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
-        return List.of(Route.get("/cards", "Which stores dirty G1's cards (simulated).", this::cards)
+    public List<Endpoint> endpoints() {
+        return List.of(Endpoint.get("/cards", "Which stores dirty G1's cards (simulated).", this::cards)
                 .params(SECONDS, PACKAGES, Param.TOP, SINCE, LOG, FOLLOW)
                 .example("/cards?seconds=5"));
     }

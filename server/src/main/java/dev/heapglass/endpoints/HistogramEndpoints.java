@@ -2,11 +2,11 @@ package dev.heapglass.endpoints;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
 import dev.heapglass.histogram.Comparison;
 import dev.heapglass.histogram.Histogram;
 import dev.heapglass.histogram.Histogram.Grouping;
@@ -35,12 +35,15 @@ public final class HistogramEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
+    public List<Endpoint> endpoints() {
         return List.of(
-                Route.get("/histogram", "Live objects by class, as jmap -histo:live prints them.", this::histogram)
+                Endpoint.get("/histogram", "Live objects by class, as jmap -histo:live prints them.", this::histogram)
                         .params(Param.TOP, Param.CLASS, BY)
                         .example("/histogram?top=20"),
-                Route.post("/histogram/compare", "Ours beside the output of jmap or jcmd in the body.", this::compare)
+                Endpoint.post(
+                                "/histogram/compare",
+                                "Ours beside the output of jmap or jcmd in the body.",
+                                this::compare)
                         .params(Param.TOP, LIVE)
                         .takesBody());
     }

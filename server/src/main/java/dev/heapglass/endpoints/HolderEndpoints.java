@@ -6,11 +6,11 @@ import static dev.heapglass.endpoints.GraphReplies.UNDER;
 import static dev.heapglass.endpoints.GraphReplies.VALUES;
 
 import dev.heapglass.api.ClassPattern;
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.inspect.Graphs;
 import dev.heapglass.inspect.Inspector;
@@ -49,29 +49,29 @@ public final class HolderEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
-        Stream<Route> drillDown = Stream.of(
-                Route.get(
+    public List<Endpoint> endpoints() {
+        Stream<Endpoint> drillDown = Stream.of(
+                Endpoint.get(
                                 "/paths",
                                 "Who holds a class's objects: paths from roots, merged and weighted by bytes.",
                                 this::paths)
                         .params(Param.CLASS, TOP, FRESH)
                         .example("/paths?class=java.lang.String"),
-                Route.get("/dominators", "Retained sizes: the dominator tree, a level at a time.", this::dominators)
+                Endpoint.get("/dominators", "Retained sizes: the dominator tree, a level at a time.", this::dominators)
                         .params(UNDER, Param.CLASS, TOP, FRESH)
                         .example("/dominators?top=10"),
-                Route.get("/objects/{id}", "One object: its path, its fields and its referrers.", this::object)
+                Endpoint.get("/objects/{id}", "One object: its path, its fields and its referrers.", this::object)
                         .params(TOP, VALUES)
                         .example("/objects/1")
                         .quick(),
-                Route.get(
+                Endpoint.get(
                                 "/graph",
                                 "Whether a graph is kept, and how old it is. Never starts a walk.",
                                 request -> status())
                         .quick(),
-                Route.delete("/graph", "Frees the kept graph now.", request -> drop())
+                Endpoint.delete("/graph", "Frees the kept graph now.", request -> drop())
                         .quick());
-        return Stream.concat(new GrowthRoutes(replies).routes().stream(), drillDown)
+        return Stream.concat(new GrowthEndpoints(replies).endpoints().stream(), drillDown)
                 .toList();
     }
 

@@ -1,17 +1,17 @@
 package dev.heapglass.endpoints;
 
 import dev.heapglass.api.ClassPattern;
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.inspect.Inspector;
 import dev.heapglass.layout.ClassSpace;
 import dev.heapglass.layout.HeapLayout;
 import dev.heapglass.layout.LayoutSurvey;
 import dev.heapglass.report.LayoutReport;
-import dev.heapglass.vm.Refusal;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,8 +26,8 @@ public final class LayoutEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
-        return List.of(Route.get(
+    public List<Endpoint> endpoints() {
+        return List.of(Endpoint.get(
                         "/layout",
                         "Field layouts and padding, and this heap's size with other headers and references.",
                         this::layout)

@@ -3,14 +3,15 @@ package dev.heapglass.endpoints;
 import static dev.heapglass.endpoints.GraphReplies.FRESH;
 import static dev.heapglass.endpoints.GraphReplies.VALUES;
 
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
 import dev.heapglass.inspect.Inspector;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.inspect.Values;
+import dev.heapglass.jdk.Feature;
 import dev.heapglass.leaks.Waste;
 import dev.heapglass.report.BuffersReport;
 import dev.heapglass.report.GraphReport;
@@ -37,24 +38,37 @@ public final class LeakEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
+    public List<Endpoint> endpoints() {
         return List.of(
-                view("/loaders", "Class loaders: duplicate classes, and what pins each loader.", LoadersReport::of),
+                view(
+                        "/loaders",
+                        Feature.LOADERS,
+                        "Class loaders: duplicate classes, and what pins each loader.",
+                        LoadersReport::of),
                 view(
                         "/threadlocals",
+                        Feature.THREAD_LOCALS,
                         "Thread-locals by value and thread; stale entries; values that reach their own key.",
                         ThreadLocalsReport::of),
-                view("/buffers", "Direct and mapped memory by holder, slices counted once.", BuffersReport::of),
-                Route.get("/waste", "Duplicate strings and arrays, and slack in collections, by holder.", this::waste)
+                view(
+                        "/buffers",
+                        Feature.DIRECT_BUFFERS,
+                        "Direct and mapped memory by holder, slices counted once.",
+                        BuffersReport::of),
+                Endpoint.get(
+                                "/waste",
+                                "Duplicate strings and arrays, and slack in collections, by holder.",
+                                this::waste)
                         .params(TOP, FRESH, VALUES),
-                new FlameRoute(replies).route());
+                new FlameEndpoint(replies).endpoint());
     }
 
-    private Route view(String path, String summary, BiFunction<KeptGraph, Integer, GraphReport> report) {
-        return Route.get(
-                        path,
-                        summary,
-                        request -> replies.read(request, kept -> report.apply(kept, request.get(TOP, DEFAULT_ROWS))))
+    private Endpoint view(
+            String path, Feature needed, String summary, BiFunction<KeptGraph, Integer, GraphReport> report) {
+        return Endpoint.get(path, summary, request -> {
+                    needed.require();
+                    return replies.read(request, kept -> report.apply(kept, request.get(TOP, DEFAULT_ROWS)));
+                })
                 .params(TOP, FRESH);
     }
 

@@ -2,11 +2,11 @@ package dev.heapglass.endpoints;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
 import dev.heapglass.histogram.Sample;
 import dev.heapglass.inspect.History;
 import dev.heapglass.inspect.Inspector;
@@ -41,12 +41,12 @@ public final class MetricsEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
+    public List<Endpoint> endpoints() {
         return List.of(
-                Route.get("/history", "The heap over time, and the classes that keep growing.", this::history)
+                Endpoint.get("/history", "The heap over time, and the classes that keep growing.", this::history)
                         .params(Param.CLASS, TOP)
                         .quick(),
-                Route.get("/metrics", "The last walks' figures for Prometheus. Never starts a walk.", this::metrics)
+                Endpoint.get("/metrics", "The last walks' figures for Prometheus. Never starts a walk.", this::metrics)
                         .params(TOP)
                         .quick());
     }

@@ -1,9 +1,9 @@
 package dev.heapglass.endpoints;
 
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Problem;
 import dev.heapglass.api.Reply;
-import dev.heapglass.api.Route;
 import java.io.InputStream;
 import java.util.List;
 
@@ -17,12 +17,12 @@ public final class PageEndpoints implements Endpoints {
             + " require-trusted-types-for 'script'; trusted-types 'none'";
 
     @Override
-    public List<Route> routes() {
+    public List<Endpoint> endpoints() {
         return List.of(
-                Route.get("/", "", request -> file("index.html").header("Content-Security-Policy", POLICY))
+                Endpoint.get("/", "", request -> file("index.html").header("Content-Security-Policy", POLICY))
                         .staticFile()
                         .forBrowsers(),
-                Route.get("/page/{file...}", "", request -> asset(request.path("file")))
+                Endpoint.get("/page/{file...}", "", request -> asset(request.path("file")))
                         .staticFile());
     }
 

@@ -1,13 +1,13 @@
 package dev.heapglass.endpoints;
 
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
+import dev.heapglass.base.Progress;
+import dev.heapglass.base.Units;
 import dev.heapglass.inspect.Jobs;
 import dev.heapglass.report.Json;
-import dev.heapglass.report.Units;
-import dev.heapglass.walk.Progress;
 import java.util.List;
 
 /** How far the running walk has come, and its cancellation. */
@@ -22,11 +22,11 @@ public final class ProgressEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
+    public List<Endpoint> endpoints() {
         return List.of(
-                Route.get("/progress", "How far the running walk has come.", this::progress)
+                Endpoint.get("/progress", "How far the running walk has come.", this::progress)
                         .quick(),
-                Route.delete("/progress", "Cancels the running walk, for all who wait for it.", this::cancel)
+                Endpoint.delete("/progress", "Cancels the running walk, for all who wait for it.", this::cancel)
                         .quick());
     }
 

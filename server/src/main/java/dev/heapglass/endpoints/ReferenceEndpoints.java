@@ -1,11 +1,11 @@
 package dev.heapglass.endpoints;
 
 import dev.heapglass.api.ClassPattern;
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
 import dev.heapglass.inspect.Inspector;
 import dev.heapglass.inspect.References;
 import dev.heapglass.refs.SoftPolicy;
@@ -39,11 +39,11 @@ public final class ReferenceEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
-        return List.of(
-                Route.get("/references", "What the next GC would do with each Reference, and by which rule", this::ask)
-                        .params(Param.CLASS, Param.TOP, TRACE, SOFT_POLICY, MS_PER_MB, SPAN, DISCOVERY, RULES)
-                        .example("/references?softPolicy=always-clear&top=10"));
+    public List<Endpoint> endpoints() {
+        return List.of(Endpoint.get(
+                        "/references", "What the next GC would do with each Reference, and by which rule", this::ask)
+                .params(Param.CLASS, Param.TOP, TRACE, SOFT_POLICY, MS_PER_MB, SPAN, DISCOVERY, RULES)
+                .example("/references?softPolicy=always-clear&top=10"));
     }
 
     /** For timed walks and metrics. */

@@ -1,10 +1,10 @@
 package dev.heapglass.endpoints;
 
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Endpoints;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
 import dev.heapglass.report.RootsReport;
 import java.util.List;
 import java.util.Set;
@@ -21,8 +21,8 @@ public final class RootEndpoints implements Endpoints {
     }
 
     @Override
-    public List<Route> routes() {
-        return List.of(Route.get("/roots", "Bytes by root kind and thread, and whose frames were seen", this::roots)
+    public List<Endpoint> endpoints() {
+        return List.of(Endpoint.get("/roots", "Bytes by root kind and thread, and whose frames were seen", this::roots)
                 .params(Param.TOP, FRESH)
                 .example("/roots?top=20"));
     }

@@ -7,6 +7,7 @@ import dev.heapglass.api.Api;
 import dev.heapglass.api.Call;
 import dev.heapglass.api.Problem;
 import dev.heapglass.api.Task;
+import dev.heapglass.base.HeapUse;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -121,8 +122,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         if (all > Limits.BODY_BYTES) {
             throw new Problem(429, "other requests hold the memory for bodies: try again when they are done");
         }
-        Runtime heap = Runtime.getRuntime();
-        if (all * HEAP_PER_BODY_BYTE > heap.maxMemory() - heap.totalMemory() + heap.freeMemory()) {
+
+        if (all * HEAP_PER_BODY_BYTE > HeapUse.freeBytes()) {
             throw new Problem(503, "the host's heap is too full for a body of this size: cut it with head");
         }
     }

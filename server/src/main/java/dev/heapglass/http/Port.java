@@ -1,8 +1,8 @@
 package dev.heapglass.http;
 
 import dev.heapglass.api.Api;
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.vm.Refusal;
+import dev.heapglass.base.AgentThread;
+import dev.heapglass.base.Refusal;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.heapglass.api.Api;
 import dev.heapglass.api.Task;
-import dev.heapglass.vm.AgentThread;
+import dev.heapglass.base.AgentThread;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;

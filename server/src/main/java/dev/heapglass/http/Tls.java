@@ -2,7 +2,7 @@ package dev.heapglass.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.heapglass.vm.Refusal;
+import dev.heapglass.base.Refusal;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;

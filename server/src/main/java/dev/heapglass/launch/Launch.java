@@ -1,13 +1,13 @@
 package dev.heapglass.launch;
 
 import dev.heapglass.api.Api;
+import dev.heapglass.base.AgentThread;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.http.Port;
 import dev.heapglass.http.Tls;
 import dev.heapglass.inspect.Inspector;
 import dev.heapglass.inspect.Settings;
 import dev.heapglass.report.Text;
-import dev.heapglass.vm.AgentThread;
-import dev.heapglass.vm.Refusal;
 import java.io.Closeable;
 import java.lang.instrument.Instrumentation;
 import java.net.InetAddress;
@@ -23,7 +23,7 @@ public final class Launch implements Closeable, Supplier<Api> {
     private final Inspector inspector;
     private final @Nullable String token;
     private final Thread exitHook;
-    private @Nullable Features features;
+    private @Nullable AllEndpoints allEndpoints;
 
     private Launch(Port port, Inspector inspector, @Nullable String token) {
         this.port = port;
@@ -103,7 +103,7 @@ public final class Launch implements Closeable, Supplier<Api> {
 
     private void serve(Settings settings) {
         if (!settings.cardPackages().isEmpty() || settings.watch() != null) {
-            features = new Features(inspector);
+            allEndpoints = new AllEndpoints(inspector);
         }
         Runtime.getRuntime().addShutdownHook(exitHook);
         port.serve(this);
@@ -112,10 +112,10 @@ public final class Launch implements Closeable, Supplier<Api> {
     /** Called by the port's thread when the first client connects. */
     @Override
     public synchronized Api get() {
-        if (features == null) {
-            features = new Features(inspector);
+        if (allEndpoints == null) {
+            allEndpoints = new AllEndpoints(inspector);
         }
-        return new Api(features.routes(), token, Version.get(), port.url());
+        return new Api(allEndpoints.endpoints(), token, Version.get(), port.url());
     }
 
     /** Closes the port, ends every thread and restores the host's bytecode. */
@@ -125,8 +125,8 @@ public final class Launch implements Closeable, Supplier<Api> {
         inspector.jobs().close();
         try {
             synchronized (this) {
-                if (features != null) {
-                    features.close();
+                if (allEndpoints != null) {
+                    allEndpoints.close();
                 }
             }
         } finally {

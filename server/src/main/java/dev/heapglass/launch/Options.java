@@ -1,7 +1,7 @@
 package dev.heapglass.launch;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.inspect.Settings;
-import dev.heapglass.vm.Refusal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

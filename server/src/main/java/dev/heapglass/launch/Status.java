@@ -1,7 +1,7 @@
 package dev.heapglass.launch;
 
+import dev.heapglass.jdk.AgentProperties;
 import java.nio.file.Path;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,33 +25,23 @@ public final class Status {
         stopped();
         put(TOKEN_FILE, options.tokenFile());
         put(TLS_CERT, options.tlsCert());
-        properties().setProperty(OPTIONS, text);
-        properties().setProperty(URL, url);
+        AgentProperties.get().setProperty(OPTIONS, text);
+        AgentProperties.get().setProperty(URL, url);
     }
 
     static void failed(String reason) {
-        properties().setProperty(ERROR, reason);
+        AgentProperties.get().setProperty(ERROR, reason);
     }
 
     static void stopped() {
         for (String key : new String[] {URL, OPTIONS, TOKEN_FILE, TLS_CERT, ERROR}) {
-            properties().remove(key);
+            AgentProperties.get().remove(key);
         }
     }
 
     private static void put(String key, @Nullable Path file) {
         if (file != null) {
-            properties().setProperty(key, file.toString());
-        }
-    }
-
-    private static Properties properties() {
-        try {
-            return (Properties) Class.forName("jdk.internal.vm.VMSupport")
-                    .getMethod("getAgentProperties")
-                    .invoke(null);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("this JVM has no agent properties", e);
+            AgentProperties.get().setProperty(key, file.toString());
         }
     }
 }

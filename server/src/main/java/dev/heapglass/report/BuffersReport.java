@@ -1,10 +1,12 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.graph.Probe;
 import dev.heapglass.inspect.KeptGraph;
+import dev.heapglass.jdk.BufferKind;
+import dev.heapglass.jdk.JdkField;
 import dev.heapglass.retention.JdkProbe;
 import dev.heapglass.retention.MergedPaths;
-import dev.heapglass.vm.BufferKind;
 import java.util.List;
 
 /**
@@ -14,14 +16,16 @@ import java.util.List;
  * @param views the slices and duplicates, which own nothing
  */
 public record BuffersReport(
-        Holdings direct, Holdings mapped, Holdings wrapped, long views, long jvmBytes, long limitBytes)
+        HolderTable direct, HolderTable mapped, HolderTable wrapped, long views, long jvmBytes, long limitBytes)
         implements GraphReport {
     public static BuffersReport of(KeptGraph kept, int top) {
-        Holdings direct = holdings(kept, JdkProbe.DIRECT_BYTES, top);
-        Holdings mapped = holdings(kept, JdkProbe.MAPPED_BYTES, top);
-        Holdings wrapped = holdings(kept, JdkProbe.WRAPPED_BYTES, top);
+        HolderTable direct = holdings(kept, JdkProbe.DIRECT_BYTES, top);
+        HolderTable mapped = holdings(kept, JdkProbe.MAPPED_BYTES, top);
+        HolderTable wrapped = holdings(kept, JdkProbe.WRAPPED_BYTES, top);
         long buffers = kept.classes().stream()
-                .filter(total -> total.type().name().startsWith(BufferKind.TYPE.getName()))
+                .filter(total -> total.type()
+                        .name()
+                        .startsWith(JdkField.BUFFER_CLEANER.declarer().getName()))
                 .filter(total -> !total.type().name().contains("$"))
                 .mapToLong(total -> total.instances())
                 .sum();
@@ -29,8 +33,8 @@ public record BuffersReport(
         return new BuffersReport(direct, mapped, wrapped, views, BufferKind.jvmBytes(), BufferKind.limitBytes());
     }
 
-    private static Holdings holdings(KeptGraph kept, Probe probe, int top) {
-        return Holdings.of(kept, MergedPaths.ofNotes(kept.analysis(), List.of(probe), top));
+    private static HolderTable holdings(KeptGraph kept, Probe probe, int top) {
+        return HolderTable.of(kept, MergedPaths.ofNotes(kept.analysis(), List.of(probe), top));
     }
 
     @Override
@@ -51,7 +55,7 @@ public record BuffersReport(
         }
     }
 
-    private static void print(Text text, String title, Holdings holdings) {
+    private static void print(Text text, String title, HolderTable holdings) {
         text.format("%s: %s in %s", title, Units.bytes(holdings.bytes()), Plural.of(holdings.count(), "buffer"));
         holdings.print(text, "bytes", "buffers");
     }

@@ -4,13 +4,19 @@ import dev.heapglass.cards.CardReport;
 import dev.heapglass.cards.LogPage;
 import dev.heapglass.cards.Totals;
 import dev.heapglass.inspect.Cards;
-import dev.heapglass.instrument.StoreRewriting;
+import dev.heapglass.jdk.Release;
+import dev.heapglass.stores.StoreRewriting;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The simulated card queue as JSON. */
 public final class CardJson {
+    static final String MODEL = "This is the barrier of " + Release.RELEASES_WITH_CARD_QUEUE
+            + (Release.HAS_CARD_QUEUE
+                    ? "."
+                    : ". This JVM's G1 has no queue: it marks a second card table instead (JEP 522).");
+
     /** The stores that no rewriting of bytecode reaches. */
     static final List<String> UNSEEN = List.of(
             "native code (JNI, clone, reflection)",
@@ -65,7 +71,7 @@ public final class CardJson {
 
     private static Map<String, @Nullable Object> totals(boolean recording, Totals totals) {
         Map<String, @Nullable Object> json =
-                Json.object("simulated", true, "recording", recording, "stores", totals.stores());
+                Json.object("simulated", true, "model", MODEL, "recording", recording, "stores", totals.stores());
         Map<String, @Nullable Object> filtered = Json.members(totals);
         filtered.keySet().removeAll(List.of("enqueued", "dropped"));
         json.putAll(Json.object("filtered", filtered, "enqueued", totals.enqueued(), "dropped", totals.dropped()));

@@ -1,13 +1,14 @@
 package dev.heapglass.report;
 
-import static dev.heapglass.report.Units.count;
-import static dev.heapglass.report.Units.percent;
+import static dev.heapglass.base.Units.count;
+import static dev.heapglass.base.Units.percent;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.cards.CardReport;
 import dev.heapglass.cards.LogPage;
 import dev.heapglass.cards.Totals;
 import dev.heapglass.inspect.Cards;
-import dev.heapglass.instrument.StoreRewriting;
+import dev.heapglass.stores.StoreRewriting;
 import java.util.List;
 
 /** The simulated card queue for a terminal. */
@@ -30,6 +31,7 @@ public final class CardText {
                         answer.packages(),
                         report.millis() / 1000.0,
                         answer.recording() ? ", still recording" : "")
+                .line(CardJson.MODEL)
                 .format(
                         "Regions of %s, cards of %d bytes, buffers of %d cards; real GCs meanwhile: %d",
                         Units.bytes(report.geometry().regionBytes()),
@@ -47,7 +49,7 @@ public final class CardText {
     }
 
     public static void followHeading(Text text) {
-        text.line(TITLE).format(FOLLOWED_ROW, "sequence", "event", "thread", "detail");
+        text.line(TITLE).line(CardJson.MODEL).format(FOLLOWED_ROW, "sequence", "event", "thread", "detail");
     }
 
     public static void followed(Text text, LogPage.Entry entry) {

@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.histogram.Comparison;
 import dev.heapglass.histogram.Comparison.Difference;
 import dev.heapglass.histogram.Comparison.Reason;

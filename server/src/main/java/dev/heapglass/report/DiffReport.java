@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.retention.Diff;
 import dev.heapglass.retention.Diff.Change;
 import dev.heapglass.retention.Diff.HolderChange;
@@ -78,7 +79,7 @@ public record DiffReport(
                 "From '%s' to '%s', %s apart: %s in %s objects%s",
                 from.name(),
                 to.name(),
-                GraphAge.spell(Duration.between(from.taken(), to.taken()).abs()),
+                Units.age(Duration.between(from.taken(), to.taken()).abs()),
                 signedBytes(total.bytes),
                 signedCount(total.instances),
                 total.directBytes == 0 ? "" : ", and " + signedBytes(total.directBytes) + " in direct buffers");

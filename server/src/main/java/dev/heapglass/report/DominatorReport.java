@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.retention.Dominators;

@@ -1,10 +1,10 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.retention.Flame;
 import dev.heapglass.retention.Places;
 import dev.heapglass.retention.Step;
-import dev.heapglass.retention.Via;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public record FlameReport(long bytes, int nodes, List<Crumb> trail, Node tree) i
             long directBytes,
             long id,
             @Json.Name("class") @Nullable String className,
-            @Nullable Via via,
+            @Nullable String via,
             long more,
             List<Node> children) {
         int size() {
@@ -60,7 +60,7 @@ public record FlameReport(long bytes, int nodes, List<Crumb> trail, Node tree) i
                 frame.heldDirectBytes(),
                 step == null ? 0 : kept.id(step.object()),
                 step == null ? null : step.className(),
-                step == null ? null : step.via(),
+                step == null ? null : step.kind(),
                 frame.omittedBytes(),
                 frame.children().stream().map(child -> node(kept, child)).toList());
     }

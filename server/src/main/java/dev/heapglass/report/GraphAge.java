@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.retention.Places;
@@ -35,22 +36,12 @@ public record GraphAge(
                 graph.nativeBytes());
     }
 
-    /** Such as {@code 45 s}, {@code 12 min} or {@code 3 h 5 min}. */
-    static String spell(Duration time) {
-        if (time.toSeconds() < 120) {
-            return time.toSeconds() + " s";
-        }
-        return time.toMinutes() < 120
-                ? time.toMinutes() + " min"
-                : time.toHours() + " h " + time.toMinutesPart() + " min";
-    }
-
     public void print(Text text) {
         text.format(
                 "Graph of %s objects, %s, %s old. Its ids last until the next graph, or %s without use.",
                 Units.count(objects),
                 Units.bytes(bytes),
-                spell(Duration.ofMillis(ageMillis)),
-                spell(Duration.ofSeconds(keepSeconds)));
+                Units.age(Duration.ofMillis(ageMillis)),
+                Units.age(Duration.ofSeconds(keepSeconds)));
     }
 }

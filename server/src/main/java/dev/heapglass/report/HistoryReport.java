@@ -1,10 +1,12 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.HeapUse;
+import dev.heapglass.base.Units;
 import dev.heapglass.histogram.Growth;
 import dev.heapglass.histogram.Sample;
+import dev.heapglass.hotspot.Collector;
 import dev.heapglass.inspect.History;
 import dev.heapglass.inspect.Watch;
-import dev.heapglass.vm.Collector;
 import dev.heapglass.walk.WalkSummary;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,13 +29,13 @@ public final class HistoryReport {
 
     private record Jvm(long pid, String version, Collector collector, long usedBytes, long maxBytes) {
         static Jvm now() {
-            Runtime runtime = Runtime.getRuntime();
+
             return new Jvm(
                     ProcessHandle.current().pid(),
                     System.getProperty("java.version"),
                     Collector.running(),
-                    runtime.totalMemory() - runtime.freeMemory(),
-                    runtime.maxMemory());
+                    HeapUse.usedBytes(),
+                    HeapUse.maxBytes());
         }
     }
 
@@ -102,7 +104,7 @@ public final class HistoryReport {
                 table.row(
                         Units.bytes(growth.bytes()),
                         DiffReport.signedBytes(growth.bytesPerHour()),
-                        GraphAge.spell(Duration.between(growth.since(), Instant.now())),
+                        Units.age(Duration.between(growth.since(), Instant.now())),
                         growth.name());
             }
             text.table(table).line("GET /paths?class=NAME tells who holds them.");
@@ -123,7 +125,7 @@ public final class HistoryReport {
     }
 
     private static String spell(long millis) {
-        return GraphAge.spell(Duration.ofMillis(millis));
+        return Units.age(Duration.ofMillis(millis));
     }
 
     /** Adds the class's bytes in each sample: null where it was not among the largest. */

@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.layout.ClassSpace;
 import dev.heapglass.layout.HeapLayout;
 import dev.heapglass.layout.ObjectModel;

@@ -2,13 +2,14 @@ package dev.heapglass.report;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.inspect.KeptGraph;
+import dev.heapglass.jdk.DeclaredField;
 import dev.heapglass.leaks.Loader;
 import dev.heapglass.leaks.Loaders;
-import dev.heapglass.refs.Hold;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.retention.Analysis;
-import dev.heapglass.vm.DeclaredField;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,7 @@ public record LoadersReport(
             long morePins) {}
 
     /** {@code count} references alike from outside to the loader, its classes or their instances. {@code id} is one target. */
-    public record Pin(String expression, Hold hold, String target, long id, long count) {}
+    public record Pin(String expression, Reachability hold, String target, long id, long count) {}
 
     public static LoadersReport of(KeptGraph kept, int top) {
         Loaders loaders = new Loaders(kept.analysis(), kept.classes());
@@ -108,7 +109,7 @@ public record LoadersReport(
             expression = analysis.holders().pathOf(pin.from()).expression()
                     + analysis.names().edge(pin.from(), pin.label());
         }
-        Hold hold = analysis.graph().hold(onPath ? pin.to() : pin.from());
+        Reachability hold = analysis.graph().hold(onPath ? pin.to() : pin.from());
         return new Pin(
                 expression, hold, analysis.names().describe(pin.to()), kept.id(pin.to()), Math.max(1, pin.count()));
     }

@@ -6,10 +6,11 @@ import dev.heapglass.histogram.Sample;
 import dev.heapglass.inspect.History;
 import dev.heapglass.inspect.References;
 import dev.heapglass.inspect.Watch;
-import dev.heapglass.refs.Held;
+import dev.heapglass.jdk.JdkClasses;
 import dev.heapglass.refs.Kind;
 import dev.heapglass.refs.Marking.Traced;
 import dev.heapglass.refs.State;
+import dev.heapglass.refs.WeakRetention;
 import dev.heapglass.walk.Coverage;
 import dev.heapglass.walk.ThreadFrames;
 import dev.heapglass.walk.WalkSummary;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.regex.Pattern;
 
 /** What is already known, for Prometheus. What was never measured is absent, not zero. */
 public final class Metrics {
@@ -28,8 +28,6 @@ public final class Metrics {
 
     private static final int LABEL_CODE_POINTS = 200;
     /** A hidden class's name ends in its address, and a lambda's has a serial number before JDK 21. Both differ in every JVM. */
-    private static final Pattern HIDDEN_SUFFIX = Pattern.compile("((?<=\\$\\$Lambda)\\$\\d+)?/0x\\p{XDigit}+");
-
     private final Exposition out = new Exposition();
 
     public void history(History history, int top) {
@@ -60,7 +58,7 @@ public final class Metrics {
             }
         }
         out.gauge("reference_held_bytes", "Bytes that only references reach, by what the next full GC would do.");
-        for (Held held : Held.values()) {
+        for (WeakRetention held : WeakRetention.values()) {
             out.sample(totals.held().getOrDefault(held, Traced.NOTHING).bytes(), "by", Json.word(held));
         }
         out.gauge("finalizer_queue_objects", "Objects that wait for the finalizer thread.")
@@ -136,7 +134,7 @@ public final class Metrics {
     }
 
     private static String label(String className) {
-        String label = Text.safe(HIDDEN_SUFFIX.matcher(className).replaceFirst(""));
+        String label = Text.safe(JdkClasses.withoutAddress(className));
         return label.codePointCount(0, label.length()) <= LABEL_CODE_POINTS
                 ? label
                 : label.substring(0, label.offsetByCodePoints(0, LABEL_CODE_POINTS - 3)) + "...";

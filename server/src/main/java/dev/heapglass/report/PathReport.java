@@ -1,18 +1,19 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.inspect.KeptGraph;
-import dev.heapglass.refs.Hold;
+import dev.heapglass.refs.Reachability;
 import dev.heapglass.retention.Path;
 import dev.heapglass.retention.Step;
-import dev.heapglass.retention.Via;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A path from a root, with the ids that users know. */
-public record PathReport(String expression, Hold hold, List<Hop> steps) {
-    /** A {@link Step}. Of several objects, {@code id} is the one that retains most. */
+public record PathReport(String expression, Reachability hold, List<Hop> steps) {
+    /** A {@link Step}. Of several objects, {@code id} is the one that retains most. For a root, {@code root} says why it is one. */
     public record Hop(
-            Via via,
+            String via,
+            @Nullable String root,
             String edge,
             @Nullable String field,
             long id,
@@ -24,7 +25,8 @@ public record PathReport(String expression, Hold hold, List<Hop> steps) {
     public static PathReport of(KeptGraph graph, Path path) {
         List<Hop> hops = path.steps().stream()
                 .map(step -> new Hop(
-                        step.via(),
+                        step.kind(),
+                        step.root() == null ? null : step.root().reason(),
                         step.edge(),
                         step.name().isEmpty() ? null : step.name(),
                         graph.id(step.object()),
@@ -50,12 +52,9 @@ public record PathReport(String expression, Hold hold, List<Hop> steps) {
 
     private static String line(Hop hop, int edgeWidth) {
         String target = (hop.count == 1 ? "" : Units.count(hop.count) + " x ") + hop.description;
-        return switch (hop.via) {
-            case ROOT_CLASS -> target + " (root: never unloaded)";
-            case ROOT_THREAD -> target + " (root: live thread)";
-            case ROOT_VM -> target + " (root: held by the JVM)";
-            default -> "  " + pad(hop.edge, edgeWidth) + " -> " + target;
-        };
+        return hop.root != null
+                ? target + " (root: " + hop.root + ")"
+                : "  " + pad(hop.edge, edgeWidth) + " -> " + target;
     }
 
     private static String pad(String text, int width) {
@@ -67,7 +66,7 @@ public record PathReport(String expression, Hold hold, List<Hop> steps) {
         return weakness(hold);
     }
 
-    static String weakness(Hold hold) {
+    static String weakness(Reachability hold) {
         return switch (hold) {
             case STRONG -> "";
             case STACK -> " (only through a thread's frames)";

@@ -1,5 +1,7 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
+
 /** A number with its noun. */
 public final class Plural {
     private Plural() {}

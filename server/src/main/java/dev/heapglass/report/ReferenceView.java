@@ -1,7 +1,7 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.refs.FinalizerStatus;
-import dev.heapglass.refs.Held;
 import dev.heapglass.refs.Kind;
 import dev.heapglass.refs.Marking.Traced;
 import dev.heapglass.refs.Outcome;
@@ -11,6 +11,7 @@ import dev.heapglass.refs.ReferenceReport.Trace;
 import dev.heapglass.refs.ReferenceReport.Verdict;
 import dev.heapglass.refs.SoftPolicy;
 import dev.heapglass.refs.State;
+import dev.heapglass.refs.WeakRetention;
 import dev.heapglass.refs.WhatIf;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -32,7 +33,7 @@ public final class ReferenceView {
 
     private record States(Kind kind, long active, long pending, long enqueued, long inactive) {}
 
-    private record HeldOnly(Held by, boolean survives, long objects, long bytes) {}
+    private record HeldOnly(WeakRetention by, boolean survives, long objects, long bytes) {}
 
     private record Referents(String name, long references, long kept, long cleared, long finalized) {
         static Referents of(String name, Row row) {
@@ -118,8 +119,9 @@ public final class ReferenceView {
     }
 
     private List<HeldOnly> heldOnly() {
-        Held impossible = report.rules() == WhatIf.Rules.JDK7 ? Held.PHANTOM_CLEARED : Held.PHANTOM_KEPT;
-        return Arrays.stream(Held.values())
+        WeakRetention impossible =
+                report.rules() == WhatIf.Rules.JDK7 ? WeakRetention.PHANTOM_CLEARED : WeakRetention.PHANTOM_KEPT;
+        return Arrays.stream(WeakRetention.values())
                 .filter(held -> held != impossible)
                 .map(held -> {
                     Traced traced = report.held().getOrDefault(held, Traced.NOTHING);
@@ -183,7 +185,7 @@ public final class ReferenceView {
         return table;
     }
 
-    private static String holder(Held held) {
+    private static String holder(WeakRetention held) {
         return switch (held) {
             case SOFT_KEPT -> "soft references that the policy spares";
             case FINALIZER_QUEUED -> "objects in the finalizer queue";

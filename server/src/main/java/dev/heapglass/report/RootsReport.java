@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.inspect.RootBreakdown;
 import dev.heapglass.inspect.RootBreakdown.Kind;
@@ -7,6 +8,7 @@ import dev.heapglass.inspect.RootBreakdown.KindRow;
 import dev.heapglass.inspect.RootBreakdown.ThreadRow;
 import dev.heapglass.walk.Coverage;
 import dev.heapglass.walk.ThreadFrames.State;
+import java.time.Duration;
 import java.util.List;
 
 /** The reply of {@code /roots}. */
@@ -66,30 +68,16 @@ public record RootsReport(
                 .left("kind")
                 .left("held by");
         for (KindRow row : kinds) {
-            if (row.objects() > 0 || row.kind() == Kind.FRAMES) {
+            if (row.objects() > 0 || row.kind().equals(Kind.FRAMES.name())) {
                 table.row(
                         Units.bytes(row.bytes()),
                         Units.percent(row.bytes(), total),
                         Units.count(row.objects()),
                         row.kind(),
-                        meaning(row.kind()));
+                        row.heldBy());
             }
         }
         return table;
-    }
-
-    private static String meaning(Kind kind) {
-        return switch (kind) {
-            case CLASSES -> "the static fields or constants of one class";
-            case THREADS -> "the fields of one thread, such as its thread locals";
-            case VM -> "one of the VM's own handles, such as the system class loader";
-            case SHARED -> "several of these at once";
-            case FRAMES -> "local variables alone";
-            case SOFT -> "soft references";
-            case WEAK -> "weak references that the GC would keep";
-            case FINALIZER -> "objects that await finalization";
-            case PHANTOM -> "phantom references that the GC would keep";
-        };
     }
 
     private Table threadTable() {
@@ -106,7 +94,7 @@ public record RootsReport(
                     age == null || row.virtual() ? "?" : Units.bytes(row.frameBytes()),
                     row.virtual() ? "?" : Units.bytes(row.fieldBytes()),
                     row.frames(),
-                    age == null ? "never" : Units.count(age / 1000) + " s ago",
+                    age == null ? "never" : Units.age(Duration.ofMillis(age)) + " ago",
                     row.objectId(),
                     row.name());
         }

@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.retention.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +24,7 @@ public record SnapshotReport(
     }
 
     String age() {
-        return GraphAge.spell(Duration.ofMillis(ageMillis));
+        return Units.age(Duration.ofMillis(ageMillis));
     }
 
     @Override

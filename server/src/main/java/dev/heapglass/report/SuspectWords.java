@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.retention.Accumulation;
 import dev.heapglass.retention.Analysis;
 import dev.heapglass.retention.Names;
@@ -7,6 +8,7 @@ import dev.heapglass.retention.Path;
 import dev.heapglass.retention.Places;
 import dev.heapglass.retention.Step;
 import dev.heapglass.retention.Via;
+import dev.heapglass.walk.RootKind;
 import java.util.List;
 
 /** A pile of memory in plain words, and what to ask for next. */
@@ -72,11 +74,14 @@ final class SuspectWords {
         if (pile.kind() == Accumulation.Kind.THREAD_LOCAL || via == Via.THREAD_LOCAL) {
             return pile.holder().endsWith(Names.STALE) ? "A thread-local whose key is gone" : "The " + pile.holder();
         }
+        if (analysis.holders().rootKind(holder) == RootKind.THREAD) {
+            return path.steps().get(0).count() == 1 ? "The " + threads() : "A group of " + threads();
+        }
         return switch (via) {
             case STATIC_FIELD -> "The static field " + pile.holder();
             case FIELD -> "The field " + pile.holder();
             case LOCAL -> "A local variable of " + threads();
-            case ROOT_THREAD -> path.steps().get(0).count() == 1 ? "The " + threads() : "A group of " + threads();
+
             default -> "The " + pile.holder().replaceFirst("^the ", "");
         };
     }

@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.walk.WalkSummary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,9 +42,11 @@ public final class Text {
         return this;
     }
 
-    /** A {@code WARNING:} line for each reason to doubt the walk. */
+    /** A {@code WARNING:} line for each reason to doubt the walk, and a {@code NOTE:} line for each feature that is off. */
     public Text warnings(WalkSummary walk) {
-        return warnings(walk.warnings());
+        warnings(walk.warnings());
+        walk.switchedOff().forEach(note -> line("NOTE: " + note));
+        return this;
     }
 
     public Text warnings(List<String> warnings) {

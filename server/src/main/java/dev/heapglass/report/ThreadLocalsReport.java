@@ -1,10 +1,11 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.leaks.ThreadLocals;
 import dev.heapglass.leaks.ThreadLocals.Entry;
+import dev.heapglass.leaks.ThreadLocals.Group;
 import dev.heapglass.leaks.ThreadLocals.Kind;
-import dev.heapglass.leaks.ThreadLocals.Tally;
 import dev.heapglass.leaks.ThreadLocals.Totals;
 import dev.heapglass.retention.Names;
 import java.util.Comparator;
@@ -42,18 +43,18 @@ public record ThreadLocalsReport(
                 threads);
     }
 
-    private static <K> Stream<Map.Entry<K, Tally>> largest(Map<K, Tally> tallies, int top) {
+    private static <K> Stream<Map.Entry<K, Group>> largest(Map<K, Group> tallies, int top) {
         return tallies.entrySet().stream()
                 .sorted(Comparator.comparingLong(row -> -row.getValue().totals().bytes()))
                 .limit(top);
     }
 
-    private static ByValue byValue(KeptGraph kept, Kind kind, Tally tally) {
-        Entry entry = tally.largest();
+    private static ByValue byValue(KeptGraph kept, Kind kind, Group group) {
+        Entry entry = group.largest();
         return new ByValue(
                 kind.name(),
                 kind.valueClass(),
-                tally.totals(),
+                group.totals(),
                 kept.id(entry.value()),
                 threadName(kept, entry.thread()));
     }

@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.values.Reading;
 import dev.heapglass.values.Value;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package dev.heapglass.report;
 
+import dev.heapglass.base.Units;
 import dev.heapglass.graph.Graph;
 import dev.heapglass.inspect.KeptGraph;
 import dev.heapglass.leaks.Duplicates;
@@ -10,10 +11,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Duplicate strings and arrays, and slack in collections. {@code bytes} is what all three waste. */
-public record WasteReport(long bytes, long heapBytes, Copies strings, Copies arrays, Holdings slack)
+public record WasteReport(long bytes, long heapBytes, Copies strings, Copies arrays, HolderTable slack)
         implements GraphReport {
     /** {@code wasted} is every copy but one of each group. */
-    public record Copies(Holdings wasted, long groupCount, List<Group> groups) {}
+    public record Copies(HolderTable wasted, long groupCount, List<Group> groups) {}
 
     /** Equal objects, with one of them. {@code content} is null unless values are on. */
     public record Group(
@@ -32,7 +33,7 @@ public record WasteReport(long bytes, long heapBytes, Copies strings, Copies arr
                 kept.analysis().dominators().retainedBytes(Graph.ROOT),
                 strings,
                 arrays,
-                Holdings.of(kept, waste.slack()));
+                HolderTable.of(kept, waste.slack()));
     }
 
     private static Copies copies(KeptGraph kept, Duplicates duplicates, @Nullable LivePath path) {
@@ -43,7 +44,7 @@ public record WasteReport(long bytes, long heapBytes, Copies strings, Copies arr
                         ObjectRow.of(kept, group.example()),
                         path == null ? null : Reading.ofContent(path, group.example(), group.hash())))
                 .toList();
-        return new Copies(Holdings.of(kept, duplicates.byHolder()), duplicates.groupCount(), groups);
+        return new Copies(HolderTable.of(kept, duplicates.byHolder()), duplicates.groupCount(), groups);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.heapglass.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.heapglass.base.Units;
 import dev.heapglass.it.Fork;
 import dev.heapglass.it.Host;
 import dev.heapglass.report.Table;
 import dev.heapglass.report.Text;
-import dev.heapglass.report.Units;
 import fixture.refs.ReferencedShop;
 import fixture.refs.ReferencedShop.Mix;
 import java.util.Arrays;

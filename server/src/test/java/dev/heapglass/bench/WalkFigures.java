@@ -1,9 +1,9 @@
 package dev.heapglass.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.heapglass.base.Units;
 import dev.heapglass.report.Table;
 import dev.heapglass.report.Text;
-import dev.heapglass.report.Units;
 import fixture.bench.Felt;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

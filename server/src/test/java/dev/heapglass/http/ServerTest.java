@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.heapglass.api.Api;
+import dev.heapglass.api.Endpoint;
 import dev.heapglass.api.Param;
 import dev.heapglass.api.Reply;
 import dev.heapglass.api.Request;
-import dev.heapglass.api.Route;
+import dev.heapglass.base.Refusal;
 import dev.heapglass.endpoints.ProgressEndpoints;
 import dev.heapglass.inspect.Jobs;
 import dev.heapglass.it.Client;
 import dev.heapglass.it.Jdk;
 import dev.heapglass.report.Json;
-import dev.heapglass.vm.Refusal;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The real server on a free loopback port, with routes whose timing the test controls. */
+/** The real server on a free loopback port, with endpoints whose timing the test controls. */
 class ServerTest {
     private static final Param<Refusal.Kind> KIND = Param.choice("kind", "", Refusal.Kind.class);
     private static final Param<Boolean> LOUD = Param.flag("loud", "");
@@ -209,26 +209,29 @@ class ServerTest {
     }
 
     private void serve(String token) {
-        List<Route> routes = new ArrayList<>(new ProgressEndpoints(jobs).routes());
-        routes.addAll(List.of(
-                Route.get("/echo/{name}", "", ServerTest::echo).params(Param.TOP, Param.CLASS, LOUD),
-                Route.get("/refuse", "", ServerTest::refuse).params(KIND),
-                Route.get(
+        List<Endpoint> endpoints = new ArrayList<>(new ProgressEndpoints(jobs).endpoints());
+        endpoints.addAll(List.of(
+                Endpoint.get("/echo/{name}", "", ServerTest::echo).params(Param.TOP, Param.CLASS, LOUD),
+                Endpoint.get("/refuse", "", ServerTest::refuse).params(KIND),
+                Endpoint.get(
                         "/bug",
                         "",
                         request -> Reply.of(
                                 () -> Long.valueOf("x"),
                                 text -> text.line(Long.valueOf("x").toString()))),
-                Route.post("/length", "", request -> plain(request.body().readAllBytes().length))
+                Endpoint.post("/length", "", request -> plain(request.body().readAllBytes().length))
                         .takesBody(),
-                Route.get("/walk", "", this::walk),
-                Route.get("/endless", "", this::endless),
-                Route.get("/files/{file...}", "", request -> plain(request.path("file")))
+                Endpoint.get("/walk", "", this::walk),
+                Endpoint.get("/endless", "", this::endless),
+                Endpoint.get("/files/{file...}", "", request -> plain(request.path("file")))
                         .staticFile(),
-                Route.get("/", "", request -> Reply.bytes("text/html", out -> out.write("page".getBytes(ISO_8859_1))))
+                Endpoint.get(
+                                "/",
+                                "",
+                                request -> Reply.bytes("text/html", out -> out.write("page".getBytes(ISO_8859_1))))
                         .staticFile()
                         .forBrowsers()));
-        port.serve(() -> new Api(routes, token, "1", port.url()));
+        port.serve(() -> new Api(endpoints, token, "1", port.url()));
     }
 
     private static Reply echo(Request request) {

@@ -5,6 +5,7 @@ import static dev.heapglass.it.CardHosts.call;
 import static dev.heapglass.it.CardHosts.growth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import fixture.cards.recorded.Workloads;
 import java.util.List;
@@ -24,6 +25,7 @@ class CardsAgainstG1IT {
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseCompressedOops", "-XX:-UseCompressedOops"})
     void enqueuedIsWithinTwoPercentOfG1sOwnCount(String references) {
+        assumeTrue(Jdk.VERSION < 26, "G1 has no queue to compare with");
         Fork fork = CardHosts.runner()
                 .flags(references, "-Xms256m", "-Xmn48m", "-Xlog:gc+refine+stats=debug")
                 .options("cards=" + RECORDED);

@@ -16,10 +16,22 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code /cards} as a user meets it. */
 class CardsIT {
+    @Test
+    @Tag("jdks")
+    void theReplySaysWhoseBarrierItModels() {
+        try (Host host =
+                CardHosts.runner().options("cards=fixture.cards.recorded").start()) {
+            assertThat(host.text("/cards")).contains("This is the barrier of JDK 17 to 25.");
+            assertThat(host.json("/cards").get("model").asText().contains("This JVM's G1 has no queue"))
+                    .isEqualTo(Jdk.VERSION >= 26);
+        }
+    }
+
     private static final String SPINNER = Spinner.class.getName();
 
     @Test

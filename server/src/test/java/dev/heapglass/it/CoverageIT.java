@@ -33,7 +33,7 @@ class CoverageIT {
 
     private static void assertWarnsOf300Megabytes(Host host, int toleranceMegabytes) {
         String first = host.text("/histogram").lines().findFirst().orElseThrow();
-        Matcher amount = Pattern.compile("^WARNING: about (\\d+) MB").matcher(first);
+        Matcher amount = Pattern.compile("^WARNING: about (\\d+)\\.\\d MB").matcher(first);
         assertThat(amount.find()).as(host.text("/roots")).isTrue();
         assertThat(Integer.parseInt(amount.group(1)))
                 .as(first)

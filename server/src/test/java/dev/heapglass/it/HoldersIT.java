@@ -202,7 +202,8 @@ class HoldersIT {
             Client.Response refused = small.client().get("/suspects");
 
             assertThat(refused.status()).isEqualTo(503);
-            assertThat(refused.text()).containsPattern("needs \\d+ to \\d+ MB outside the heap, and maxMemory is 6 MB");
+            assertThat(refused.text())
+                    .containsPattern("needs [\\d.]+ MB to [\\d.]+ MB outside the heap, and maxMemory is 6.0 MB");
         }
     }
 }

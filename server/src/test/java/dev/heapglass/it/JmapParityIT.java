@@ -3,6 +3,7 @@ package dev.heapglass.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import fixture.walk.Zoo;
 import java.util.HashSet;
 import java.util.Set;
@@ -17,13 +18,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Our rows against those of the real {@code jmap -histo:live}, under every flag that changes how objects lie. */
 @Tag("jdks")
 class JmapParityIT {
-    private static final String COMPACT = " -XX:+UseCompactObjectHeaders";
+    /** Compact headers are an option from JDK 25, and the default from 27. */
+    private static final String OTHER_HEADERS =
+            Jdk.VERSION < 27 ? " -XX:+UseCompactObjectHeaders" : " -XX:-UseCompactObjectHeaders";
+
     private static final String WIDE = " -XX:-UseCompressedOops";
 
     static Stream<String> layouts() {
         Stream<String> widths = Collectors.all()
                 .flatMap(gc -> gc.contains("ZGC") ? Stream.of(gc) : Stream.of(gc, gc + WIDE))
-                .flatMap(flags -> Jdk.VERSION >= 25 ? Stream.of(flags, flags + COMPACT) : Stream.of(flags));
+                .flatMap(flags -> Jdk.VERSION >= 25 ? Stream.of(flags, flags + OTHER_HEADERS) : Stream.of(flags));
         return Stream.concat(
                 widths,
                 Stream.of(
@@ -33,7 +37,8 @@ class JmapParityIT {
     }
 
     static Stream<String> portableLayouts() {
-        return Stream.concat(Collectors.all(), Stream.of("-XX:+UseG1GC" + WIDE + (Jdk.VERSION >= 25 ? COMPACT : "")));
+        return Stream.concat(
+                Collectors.all(), Stream.of("-XX:+UseG1GC" + WIDE + (Jdk.VERSION >= 25 ? OTHER_HEADERS : "")));
     }
 
     @ParameterizedTest
@@ -46,6 +51,20 @@ class JmapParityIT {
     @MethodSource("portableLayouts")
     void portableRowsEqualJmapsButForConstantPools(String flags) {
         compare(flags, "portable", "walker=portable", name -> !name.contains("Pooled") && !name.contains("Lambda"));
+    }
+
+    /** Its default instrumentation adds a field to every {@code Runnable}, ours included. */
+    @ParameterizedTest(name = "before us: {0}")
+    @ValueSource(booleans = {true, false})
+    void rowsEqualJmapsBesideOpenTelemetry(boolean before) {
+        String agent = "-javaagent:" + Jdk.jars("opentelemetry-javaagent-").get(0);
+        Fork fork = zooFork("-XX:+UseG1GC -XX:TieredStopAtLevel=1", "")
+                .flags("-Dotel.traces.exporter=none", "-Dotel.metrics.exporter=none", "-Dotel.logs.exporter=none");
+        try (Host host = ready(before ? fork.flags(agent) : fork.flagsAfterAgent(agent))) {
+            // Its start-up collects, and so finds the dead objects before the walk does.
+            host.jcmd("GC.run");
+            compare(host, true, "tables", name -> true);
+        }
     }
 
     @Test
@@ -88,27 +107,38 @@ class JmapParityIT {
 
     private static void compare(String flags, String route, String options, Predicate<String> visible) {
         try (Host host = zoo(flags, options)) {
-            Rows ours = host.histogram();
-            Rows vm = host.jmapLive();
-            boolean collects = Collectors.pausing().anyMatch(flags::contains);
-            Predicate<String> compared = visible.and(name -> name.contains("fixture.walk."))
-                    .and(name -> collects
-                            || !(name.contains("Referred") || name.contains("Dead") || name.endsWith("Loader")));
-            assertThat(ours.matching(compared)).hasSizeGreaterThan(10).isEqualTo(vm.matching(compared));
-            assertThat(ours.containing("Dead")).isEmpty();
-            assertThat(host.histogram().of("jdk.internal.vm.StackChunk"))
-                    .isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
-            assertThat(host.ask("what of yours ran?")).isEqualTo("none");
-            assertThat(host.json("/histogram?top=1").at("/walk/route").asText()).isEqualTo(route);
+            compare(host, Collectors.pausing().anyMatch(flags::contains), route, visible);
         }
     }
 
+    private static void compare(Host host, boolean collects, String route, Predicate<String> visible) {
+        Rows ours = host.histogram();
+        Rows vm = host.jmapLive();
+        Predicate<String> compared = visible.and(name -> name.contains("fixture.walk."))
+                .and(name ->
+                        collects || !(name.contains("Referred") || name.contains("Dead") || name.endsWith("Loader")));
+        assertThat(ours.matching(compared)).hasSizeGreaterThan(10).isEqualTo(vm.matching(compared));
+        assertThat(ours.containing("Dead")).isEmpty();
+        assertThat(host.histogram().of("jdk.internal.vm.StackChunk")).isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
+        assertThat(host.ask("what of yours ran?")).isEqualTo("none");
+        JsonNode walk = host.json("/histogram?top=1").get("walk");
+        assertThat(walk.get("route").asText()).isEqualTo(route);
+        assertThat(walk.get("switchedOff")).isEmpty();
+    }
+
     private static Host zoo(String flags, String options) {
-        Host host = Fork.main(Zoo.class)
+        return ready(zooFork(flags, options));
+    }
+
+    private static Fork zooFork(String flags, String options) {
+        return Fork.main(Zoo.class)
                 .flags("-Xms256m", "-Xmx256m", "-Xmn128m", "-XX:MarkSweepDeadRatio=0", "-XX:-RestrictContended")
                 .flags(Collectors.split(flags))
-                .options(options)
-                .start();
+                .options(options);
+    }
+
+    private static Host ready(Fork fork) {
+        Host host = fork.start();
         host.await("ready");
         return host;
     }

@@ -49,11 +49,11 @@ class ReferenceOracleIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseG1GC"})
+    @ValueSource(strings = {"-XX:+UseSerialGC", "-XX:+UseG1GC"})
     void referentBasedDiscoveryIsThatOfJdk17(String collector) {
         assumeTrue(Jdk.VERSION == 17, "the flag was removed");
-        // With this policy and two GC threads, about one young GC of Parallel in a hundred leaves a referent dangling.
-        try (Host host = start(collector + " -Xmn256m -XX:RefDiscoveryPolicy=1 -XX:ParallelGCThreads=1")) {
+        // Not Parallel: under this policy it can leave a referent dangling, with or without an agent.
+        try (Host host = start(collector + " -Xmn256m  -XX:RefDiscoveryPolicy=1")) {
             checkYoungGcs(host);
             assertThat(host.json("/references").at("/gc/discovery").asText()).isEqualTo("referent");
         }

@@ -130,7 +130,25 @@ class StackRootsIT {
                 assertThat(host.ask("hooks")).isEqualTo("0");
             }
             assertThat(host.jcmd("Thread.print")).contains("\"park\"").doesNotContain("heapglass");
-            assertThat(host.jmapLive().containing("dev.heapglass.instrument")).isEmpty();
+            assertThat(host.jmapLive().containing("dev.heapglass.stacks")).isEmpty();
+        }
+    }
+
+    @Test
+    void aVirtualThreadThatIsWokenWhileItIsReadStillRuns() {
+        assumeTrue(Jdk.VERSION >= 21);
+        try (Host host = Fork.main(fixture.stacks.Sleepers.class)
+                .flags("-Xmx128m", "-Djdk.virtualThreadScheduler.parallelism=" + (Jdk.VERSION < 24 ? 16 : 2))
+                .start()) {
+            host.await("ready");
+            long read = 0;
+            for (int walk = 0; walk < Integer.getInteger("walks", 40); walk++) {
+                read += host.json("/histogram?top=1")
+                        .at("/coverage/virtualThreadsRead")
+                        .asLong();
+            }
+            assertThat(read).isGreaterThan(200);
+            assertThat(host.ask("still?")).isEqualTo("all awake");
         }
     }
 

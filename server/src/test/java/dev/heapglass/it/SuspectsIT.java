@@ -61,6 +61,15 @@ class SuspectsIT {
     }
 
     @Test
+    void aFieldIsTheApplicationsWhateverItsPackageIsCalled() {
+        try (Host acme = Fork.main(com.sun.acme.Cache.class).start()) {
+            acme.await("ready");
+            assertThat(acme.json("/suspects").get("suspects").findValuesAsText("holder"))
+                    .containsExactly("com.sun.acme.Cache.pages");
+        }
+    }
+
+    @Test
     void aSpringBootApplicationHasNoSuspectUntilALeakIsPlanted() {
         try (Host spring =
                 Services.spring(LeakyController.class).flags("-Xmx256m").start()) {

@@ -3,8 +3,8 @@ package dev.heapglass.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heapglass.base.Refusal;
 import dev.heapglass.inspect.Settings;
-import dev.heapglass.vm.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.heapglass.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heapglass.base.Units;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;

@@ -6,9 +6,6 @@ import { badge } from "./blocks.js";
 import { objectLink } from "./links.js";
 
 /** @type {Partial<Record<string, string>>} */
-const ROOTS = { "root-class": "never unloaded", "root-thread": "a live thread", "root-vm": "held by the JVM" };
-
-/** @type {Partial<Record<string, string>>} */
 const HOLDS = {
   stack: "only through a thread's frames",
   soft: "only softly",
@@ -31,12 +28,12 @@ export function pathSteps(path, holder = "") {
       element(
         "li",
         { className: step === blamed ? "blamed" : "" },
-        span("edge name", ROOTS[step.via] ? span("quiet", "root") : step.edge),
+        span("edge name", step.root ? span("quiet", "root") : step.edge),
         span(
           "target",
           step.count > 1 && span("quiet", `${count(step.count)} ×`),
           objectLink(step.id, step.description),
-          span("quiet", ROOTS[step.via]),
+          span("quiet", step.root),
           index === 0 && hold && badge(hold, "warn"),
           step === blamed && badge("holder", "warn"),
         ),

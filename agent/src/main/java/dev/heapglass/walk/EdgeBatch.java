@@ -1,0 +1,50 @@
+package dev.heapglass.walk;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's batch of edges on their way through the marks. Batches let many cache misses be in flight at once. */
+final class EdgeBatch {
+    static final int CAPACITY = 1024;
+
+    final int[] from = new int[CAPACITY];
+    final int[] labels = new int[CAPACITY];
+    /** The targets' ids, if the marks number objects. */
+    final int[] to = new int[CAPACITY];
+
+    /**
+     * The edges that did not simply mark their target, ascending: the index if it was marked before, and the complement of
+     * the index if this edge marked it and it was allocated during the walk.
+     */
+    final int[] exceptions = new int[CAPACITY];
+    /** Our own copies of the references: the host may change a field between two reads. */
+    @Nullable
+    Object[] targets = new Object[CAPACITY];
+    /** {@link #targets} with its type hidden from the compiler, for {@code Addresses.at}. */
+    Object untypedTargets = targets;
+
+    int count;
+    int exceptionCount;
+
+    @SuppressWarnings("NullAway") // Slots below count are filled.
+    Object target(int index) {
+        return targets[index];
+    }
+
+    /** The slots keep their targets until they are overwritten or swept. */
+    void clear() {
+        count = 0;
+    }
+
+    void sweep() {
+        Arrays.fill(targets, count, CAPACITY, null);
+    }
+
+    /** Moves to a new array: a store into a young one skips most of the write barrier and dirties no card. */
+    void rejuvenate() {
+        @Nullable Object[] old = targets;
+        targets = old.clone();
+        Arrays.fill(old, null);
+        untypedTargets = targets;
+    }
+}
