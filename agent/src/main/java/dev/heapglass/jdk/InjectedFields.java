@@ -25,6 +25,7 @@ public final class InjectedFields {
             case "java.lang.invoke.ResolvedMethodName" -> JDK < 25 ? "JL" : "J";
             case "java.lang.invoke.MethodHandleNatives$CallSiteContext" -> "JJ";
             case "jdk.internal.reflect.ConstantPool" -> JDK < 26 ? "" : "L";
+            case "java.lang.reflect.Field" -> JDK < 27 ? "" : "I";
             case "java.lang.invoke.CallSite" -> JDK < 21 ? "" : "JJ";
             case "java.lang.Thread" -> JDK < 21 ? "" : "JISB";
             case "java.lang.VirtualThread" -> JDK < 25 ? "" : "J";

@@ -34,6 +34,9 @@ public final class Release {
 
     public static final boolean HAS_CARD_QUEUE = NUMBER < 26;
 
+    /** Shenandoah clears every soft reference in a collection that was asked for. */
+    public static final boolean SHENANDOAH_CLEARS_SOFT_ON_REQUEST = NUMBER < 26;
+
     public static final boolean COMPACT_HEADERS_BY_DEFAULT = NUMBER >= 27;
 
     private Release() {}

@@ -4,6 +4,7 @@ import dev.heapglass.base.Refusal;
 import dev.heapglass.hotspot.Collector;
 import dev.heapglass.hotspot.HeapAfterGc;
 import dev.heapglass.jdk.ReferenceFields;
+import dev.heapglass.jdk.Release;
 import dev.heapglass.jdk.VmFlags;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -82,7 +83,8 @@ record GcModel(
 
     private static SoftPolicy.Name runningSoftPolicy() {
         return switch (Collector.running()) {
-            case SHENANDOAH -> SoftPolicy.Name.ALWAYS_CLEAR; // In any GC that was asked for.
+            case SHENANDOAH ->
+                Release.SHENANDOAH_CLEARS_SOFT_ON_REQUEST ? SoftPolicy.Name.ALWAYS_CLEAR : SoftPolicy.Name.LRU_MAX;
             case Z, GENERATIONAL_Z -> SoftPolicy.Name.LRU_MAX;
             default -> hasOptimisingCompiler() ? SoftPolicy.Name.LRU_MAX : SoftPolicy.Name.LRU_CURRENT;
         };

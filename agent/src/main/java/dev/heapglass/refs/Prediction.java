@@ -1,6 +1,7 @@
 package dev.heapglass.refs;
 
 import dev.heapglass.hotspot.Collector;
+import dev.heapglass.jdk.Release;
 import dev.heapglass.refs.ReferenceReport.Row;
 import dev.heapglass.refs.ReferenceReport.Verdict;
 import java.util.ArrayList;
@@ -124,7 +125,9 @@ public final class Prediction implements Forecast {
             assumptions.add("A young GC runs first (-XX:+ScavengeBeforeFullGC) and sets the soft clock to the present."
                     + " It meets no old garbage and promotes no reference.");
         }
-        if (whatIf.softPolicy().isEmpty() && Collector.running() == Collector.SHENANDOAH) {
+        if (whatIf.softPolicy().isEmpty()
+                && Collector.running() == Collector.SHENANDOAH
+                && Release.SHENANDOAH_CLEARS_SOFT_ON_REQUEST) {
             assumptions.add("The GC is a requested one, in which Shenandoah clears all soft references."
                     + " For a cycle that it starts itself, ask with softPolicy=lru-max.");
         }

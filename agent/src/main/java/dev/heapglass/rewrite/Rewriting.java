@@ -53,6 +53,8 @@ public final class Rewriting implements AutoCloseable {
 
     /** Rewrites classes as they load from now on. For those already loaded, call {@link #retransform}. */
     public static Rewriting start(Instrumentation instrumentation, Rewriter rewriter) {
+        // Loads that class now. Inside the transformer, its own loading would call the transformer again.
+        AgentClasses.isOurLoader(null);
         Rewriting rewriting = new Rewriting(instrumentation, rewriter);
         instrumentation.addTransformer(rewriting.transformer, true);
         return rewriting;

@@ -78,7 +78,7 @@ class CoverageIT {
             assertThat(coverage.get("jvmSource").asText()).isEqualTo("young-gc");
             assertThat(coverage.get("unaccountedBytes").asLong()).isBetween(250 * MB, 320 * MB);
             assertThat(host.text("/roots"))
-                    .containsPattern("a young GC \\d+ s ago left .* Up to \\d+ MB is garbage or unseen");
+                    .containsPattern("a young GC \\d+ s ago left .* Up to [\\d.]+ MB is garbage or unseen");
         }
     }
 

@@ -20,6 +20,7 @@ class HistogramTextIT {
     static void start() {
         host = Fork.main(Guest.class)
                 .flags("-Xms256m", "-Xmx256m", "-Xmn128m", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0")
+                .flags(Jdk.WIDE_HEADERS)
                 .start();
         host.await("ready");
         host.ask("grow 1000000");

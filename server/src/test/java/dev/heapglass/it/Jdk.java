@@ -24,6 +24,9 @@ public final class Jdk {
     public static final Duration PATIENCE = Duration.ofMinutes(2);
 
     public static final int VERSION = Runtime.version().feature();
+    /** For a test that states sizes: 12-byte headers, which were the default up to JDK 26. */
+    public static final List<String> WIDE_HEADERS = VERSION < 27 ? List.of() : List.of("-XX:-UseCompactObjectHeaders");
+
     public static final Path TEST_CLASSES = locationOf(Jdk.class);
     public static final Path HEAPGLASS_JAR = TEST_CLASSES.resolveSibling("heapglass.jar");
     public static final Path SAMPLE_APP_JAR =

@@ -35,7 +35,7 @@ class LayoutIT {
 
     @BeforeAll
     static void start() {
-        host = zoo(List.of());
+        host = zoo(Jdk.WIDE_HEADERS);
     }
 
     @AfterAll

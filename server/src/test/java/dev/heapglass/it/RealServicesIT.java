@@ -31,7 +31,8 @@ class RealServicesIT {
 
     @Test
     void anH2ServerHolding200MegabytesIsCountedWithinOnePercent() {
-        try (Host host = Services.h2(440_000).flags(FLAGS).start()) {
+        try (Host host =
+                Services.h2(Jdk.VERSION < 27 ? 440_000 : 550_000).flags(FLAGS).start()) {
             host.await("ready");
 
             assertMatchesJmap("H2", host, 200 << 20);

@@ -75,7 +75,7 @@ class ReferenceOracleIT {
         try (Host host = start("-XX:+UseShenandoahGC")) {
             checkConcurrentGcs(host);
             assertThat(checked).noneMatch(verdict -> verdict.contains("discovery-off"));
-            checkLadder(host, "always-clear");
+            checkLadder(host, Jdk.VERSION < 26 ? "always-clear" : "lru-max");
             checkNoYoungSpan(host);
         }
     }

@@ -230,8 +230,9 @@ class ReferenceScenariosIT {
                         "1 weak active cleared discovered java.lang.ThreadLocal$ThreadLocalMap$Entry"
                                 + " fixture.refs.Scenarios$Local",
                         "1 phantom active cleared discovered jdk.internal.ref.CleanerImpl$PhantomCleanableRef " + ITEM)
-                .anyMatch(row -> row.endsWith(
-                        "phantom active cleared discovered jdk.internal.ref.Cleaner java.nio.DirectByteBuffer"))
+                .anyMatch(row -> row.endsWith("phantom active cleared discovered "
+                        + (Jdk.VERSION < 26 ? "jdk.internal.ref.Cleaner" : "java.nio.BufferCleaner$PhantomCleaner")
+                        + " java.nio.DirectByteBuffer"))
                 .noneMatch(row -> row.split(" ", -1)[5].startsWith("dev.heapglass."));
     }
 
