@@ -31,6 +31,7 @@ class LayersTest {
             "jdk",
             "memory",
             "hotspot",
+            "handles",
             "refs",
             "walk",
             "histogram",

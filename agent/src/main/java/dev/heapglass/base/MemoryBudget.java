@@ -1,39 +1,67 @@
 package dev.heapglass.base;
 
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 
 /**
- * The memory that one job may take, and what it has taken. On the heap and off it, a job gets at most half of what the
- * host can spare, and {@code maxMemory} caps the sum. Thread-safe.
+ * The memory that the agent may take for all that it holds and does at once: the running job, the kept graph and a
+ * recording. On the heap and off it, that is at most half of what the host can spare, and {@code maxMemory} caps the sum.
+ * Thread-safe.
  */
 public final class MemoryBudget {
-    /** Always granted on the heap: no more than one request to the host would take. */
-    private static final long HEAP_FLOOR_BYTES = 512 * 1024;
-
     private final long capBytes;
-    private final long nativeSpareBytes;
+    private final LongSupplier spareOnHeap;
+    private final LongSupplier spareOffHeap;
+    private long nativeLimitBytes;
     private long heapBytes;
     private long nativeBytes;
+    private long nativeBytesAtStart;
     private long peakHeapBytes;
     private long peakNativeBytes;
 
-    public MemoryBudget(OptionalLong maxMemoryBytes) {
-        capBytes = maxMemoryBytes.orElse(Long.MAX_VALUE);
-        nativeSpareBytes = Math.max(0, SpareMemory.offHeap() / 2);
+    /** The suppliers say what the host has left, so without what we have taken. */
+    public MemoryBudget(OptionalLong maxMemoryBytes, LongSupplier spareOnHeap, LongSupplier spareOffHeap) {
+        this.capBytes = maxMemoryBytes.orElse(Long.MAX_VALUE);
+        this.spareOnHeap = spareOnHeap;
+        this.spareOffHeap = spareOffHeap;
+        measureRoom();
+    }
+
+    /** Looks again at the room outside the heap. That reads several files, so it is done once for each piece of work. */
+    public void measureRoom() {
+        long spare = spareOffHeap.getAsLong();
+        synchronized (this) {
+            nativeLimitBytes = Math.max(0, spare + nativeBytes) / 2;
+        }
+    }
+
+    /** Only one job runs at a time. The peaks are its own from here on. */
+    public synchronized MemoryBudget forNextJob() {
+        measureRoom();
+        heapBytes = 0;
+        nativeBytesAtStart = nativeBytes;
+        peakHeapBytes = 0;
+        peakNativeBytes = nativeBytes;
+        return this;
     }
 
     /** How much more may be taken off the heap. */
     public synchronized long nativeBytesLeft() {
-        return Math.min(nativeSpareBytes - nativeBytes, capBytes - heapBytes - nativeBytes);
+        return Math.min(nativeLimitBytes - nativeBytes, capBytes - heapBytes - nativeBytes);
     }
 
-    /**
-     * How much more may be taken on the heap. It follows the host's use, and is negative when the host needs back what
-     * was taken. A twentieth of the heap is never counted as spare, because a collector cannot fill it all.
-     */
+    /** Whether {@code maxMemory}, and not the host, is what limits the memory off the heap. */
+    public synchronized boolean isCapped() {
+        return capBytes - heapBytes <= nativeLimitBytes;
+    }
+
+    /** How much more may be taken on the heap. It follows the host's use, and is negative when the host needs some back. */
     public synchronized long heapBytesLeft() {
-        long spare = HeapUse.freeBytes() + heapBytes - HeapUse.maxBytes() / 20;
-        return Math.min(Math.max(HEAP_FLOOR_BYTES, spare / 2), capBytes - nativeBytes) - heapBytes;
+        return Math.min(heapLimitBytes(), capBytes - nativeBytes) - heapBytes;
+    }
+
+    private long heapLimitBytes() {
+        return Math.max(0, spareOnHeap.getAsLong() + heapBytes) / 2;
     }
 
     /** Charges {@code bytes}, or throws a {@link Refusal} if they do not fit. */
@@ -46,7 +74,7 @@ public final class MemoryBudget {
     /** Refuses, naming the amount and the limit in the way, unless {@code bytes} more would fit off the heap. */
     public synchronized void requireNative(long bytes) {
         if (bytes > nativeBytesLeft()) {
-            throw refusal(bytes, nativeBytes, nativeSpareBytes, "outside the heap");
+            throw refusal(bytes, nativeBytes, nativeLimitBytes, "outside the heap");
         }
     }
 
@@ -54,10 +82,10 @@ public final class MemoryBudget {
         nativeBytes -= bytes;
     }
 
-    /** Charges {@code bytes}, or throws a {@link Refusal} if they do not fit. */
+    /** Charges {@code bytes} to the running job, or throws a {@link Refusal} if they do not fit. */
     public synchronized void takeHeap(long bytes) {
         if (!tryTakeHeap(bytes)) {
-            throw refusal(bytes, heapBytes, heapBytes + heapBytesLeft(), "in the heap");
+            throw refusal(bytes, heapBytes, heapLimitBytes(), "in the heap");
         }
     }
 
@@ -68,6 +96,11 @@ public final class MemoryBudget {
         heapBytes += bytes;
         peakHeapBytes = Math.max(peakHeapBytes, heapBytes);
         return true;
+    }
+
+    /** Whether {@code maxMemory} leaves room for {@code bytes} more. If not, no waiting will help. */
+    public synchronized boolean capAllows(long bytes) {
+        return bytes <= capBytes - heapBytes - nativeBytes;
     }
 
     public synchronized void giveHeap(long bytes) {
@@ -84,17 +117,16 @@ public final class MemoryBudget {
     }
 
     public synchronized long peakNativeBytes() {
-        return peakNativeBytes;
+        return peakNativeBytes - nativeBytesAtStart;
     }
 
-    private Refusal refusal(long wanted, long takenThere, long spareThere, String where) {
-        long total = heapBytes + nativeBytes + wanted;
+    private Refusal refusal(long wanted, long takenThere, long limitThere, String where) {
         return new Refusal(
                 Refusal.Kind.NO_MEMORY,
-                total > capBytes
-                        ? "this needs at least " + Units.bytes(total) + ", and maxMemory is " + Units.bytes(capBytes)
-                                + "; raise maxMemory"
-                        : "this needs at least " + Units.bytes(takenThere + wanted) + " " + where
-                                + ", and the host can spare " + Units.bytes(spareThere) + " there");
+                capAllows(wanted)
+                        ? "this needs at least " + Units.bytes(takenThere + wanted) + " " + where
+                                + ", and the host can spare " + Units.bytes(limitThere) + " there"
+                        : "this needs at least " + Units.bytes(heapBytes + nativeBytes + wanted) + ", and maxMemory is "
+                                + Units.bytes(capBytes) + "; raise maxMemory");
     }
 }

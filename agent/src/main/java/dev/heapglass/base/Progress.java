@@ -1,9 +1,12 @@
 package dev.heapglass.base;
 
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 
 /** How far a job has come, and the switch that stops it. Thread-safe. */
 public final class Progress {
+    private static final ThreadLocal<Progress> CURRENT = new ThreadLocal<>();
+
     private final long startNanos = System.nanoTime();
     private volatile Step step = new Step("starting", 0, 0);
     private volatile boolean cancelled;
@@ -21,6 +24,24 @@ public final class Progress {
     public void checkCancelled() {
         if (cancelled) {
             throw new CancellationException("the walk was cancelled");
+        }
+    }
+
+    /** Runs {@code work} so that {@link #checkThisThread} in it ends it once this is cancelled. */
+    public <T> T during(Supplier<T> work) {
+        CURRENT.set(this);
+        try {
+            return work.get();
+        } finally {
+            CURRENT.remove();
+        }
+    }
+
+    /** For a long loop that serves many kinds of job. Does nothing outside {@link #during}. */
+    public static void checkThisThread() {
+        Progress current = CURRENT.get();
+        if (current != null) {
+            current.checkCancelled();
         }
     }
 

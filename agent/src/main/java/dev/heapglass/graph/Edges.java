@@ -1,5 +1,6 @@
 package dev.heapglass.graph;
 
+import dev.heapglass.base.Progress;
 import dev.heapglass.memory.Columns;
 import dev.heapglass.memory.NativeInts;
 import dev.heapglass.memory.NativeRuns;
@@ -88,10 +89,18 @@ public final class Edges {
     /** Shows every edge. */
     public void forEach(Visitor visitor) {
         for (int object = 1; object < size(); object++) {
+            checkNowAndThen(object);
             visitor.edge(parent(object), label(object), object);
         }
         for (int edge = 0; edge < extraCount(); edge++) {
+            checkNowAndThen(edge);
             visitor.edge(extraFrom(edge), extraLabel(edge), extraTo(edge));
+        }
+    }
+
+    private static void checkNowAndThen(int index) {
+        if (index % NativeRuns.LENGTH == 0) {
+            Progress.checkThisThread();
         }
     }
 

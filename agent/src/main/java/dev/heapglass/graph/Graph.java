@@ -1,5 +1,6 @@
 package dev.heapglass.graph;
 
+import dev.heapglass.base.Progress;
 import dev.heapglass.memory.Columns;
 import dev.heapglass.refs.Reachability;
 import dev.heapglass.walk.WalkedClass;
@@ -105,6 +106,12 @@ public final class Graph implements AutoCloseable {
     /** What {@code probe}, one of {@link #probes}, read. */
     public Notes notes(Probe probe) {
         return Objects.requireNonNull(notes.get(probe), "this graph was built without that probe");
+    }
+
+    /** Charges what a reader is about to build on the heap to the budget, and ends the reader if it was cancelled. */
+    public void reserveHeap(long bytes) {
+        Progress.checkThisThread();
+        columns.budget().takeHeap(bytes);
     }
 
     /** Columns for a computation over this graph, under its budget. The caller closes them. */

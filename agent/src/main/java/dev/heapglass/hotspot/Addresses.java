@@ -28,7 +28,7 @@ public record Addresses(
         boolean compressed = Raw.REFERENCE_BYTES == Integer.BYTES;
         long collections = tables.heap() + tables.offset("CollectedHeap::_total_collections", "unsigned int");
         Addresses addresses;
-        if (collector == Collector.Z || collector == Collector.GENERATIONAL_Z) {
+        if (collector.isZgc()) {
             addresses = ofZgc(tables, collector == Collector.GENERATIONAL_Z, collections);
         } else {
             long base = compressed
@@ -48,7 +48,13 @@ public record Addresses(
         long mask = UNSAFE.getLong(tables.longIn(globals, type + "::_" + z + "AddressOffsetMask", "uintptr_t*"));
         long colourShift = generational ? tables.longIn(globals, type + "::_ZPointerLoadShift", "size_t*") : 0;
         AddressRange heap = new AddressRange(0, Math.min(mask + 1, Z_RESERVED_HEAPS * HeapUse.maxBytes()));
-        return new Addresses(0, 0, mask, colourShift, collections, heap);
+        Addresses addresses = new Addresses(0, 0, mask, colourShift, collections, heap);
+        long ended = Collector.wholeHeapCollections();
+        long begun = addresses.wholeHeapCollections();
+        if (begun < ended || begun > Collector.wholeHeapCollections() + 1) {
+            throw new VmTables.Mismatch("ZGC's count of cycles is not where it was");
+        }
+        return addresses;
     }
 
     /** The lowest address that an object can have. */
@@ -69,6 +75,11 @@ public record Addresses(
         return UNSAFE.getIntVolatile(null, collectionsAddress);
     }
 
+    /** How many full GCs, or cycles over the whole heap, have begun. The tables omit the field, which is the next one. */
+    public int wholeHeapCollections() {
+        return UNSAFE.getIntVolatile(null, collectionsAddress + Integer.BYTES);
+    }
+
     /** As {@link #collections}, but in no order with other loads. */
     public int collectionsUnordered() {
         return UNSAFE.getIntOpaque(null, collectionsAddress);
@@ -87,13 +98,15 @@ public record Addresses(
         return (colourShiftAddress == 0 ? bits : bits >>> UNSAFE.getInt(colourShiftAddress)) & mask;
     }
 
-    /** As {@link #at}, for the first {@code count} elements. */
-    public void read(Object objects, int count, long[] into) {
+    /** As {@link #at}, for up to 64 elements from {@code start} and below {@code end}. C2 puts no safepoint in so short a loop. */
+    public void read(Object objects, int start, int end, long[] into) {
         // The compiler reloads every field after a raw read, so the common case keeps them in locals.
         long heapBase = base;
         int scale = shift;
-        for (int i = 0; i < count; i++) {
-            into[i] = Raw.REFERENCE_BYTES == Integer.BYTES ? expand(objects, i, heapBase, scale) : at(objects, i);
+        for (int i = 0, run = ((Math.min(end - start, 64) - 1) & 63) + 1; i < run; i++) {
+            into[start + i] = Raw.REFERENCE_BYTES == Integer.BYTES
+                    ? expand(objects, start + i, heapBase, scale)
+                    : at(objects, start + i);
         }
     }
 

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** HotSpot's collectors with the names of their beans, and the counters of the running one. Reads nothing from libjvm. */
 public enum Collector {
-    SERIAL("MarkSweepCompact", "Copy", "Tenured Gen", ""),
-    PARALLEL("PS MarkSweep", "PS Scavenge", "PS Old Gen", ""),
+    SERIAL("MarkSweepCompact", "Copy", "Tenured Gen", "Survivor Space"),
+    PARALLEL("PS MarkSweep", "PS Scavenge", "PS Old Gen", "PS Survivor Space"),
     G1("G1 Old Generation", "G1 Young Generation", "G1 Old Gen", "G1 Survivor Space"),
 
     /** The only ZGC of JDK 17 and the default one of 21. */
@@ -25,6 +25,10 @@ public enum Collector {
     private static final List<GarbageCollectorMXBean> BEANS =
             ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class);
     private static final Collector RUNNING = identify();
+    private static final @Nullable GarbageCollectorMXBean WHOLE_HEAP = bean(RUNNING.wholeHeapBean);
+    private static final @Nullable GarbageCollectorMXBean YOUNG = bean(RUNNING.youngBean);
+    private static final @Nullable GarbageCollectorMXBean WHOLE_HEAP_PAUSES =
+            bean(RUNNING.wholeHeapBean.replace("Cycles", "Pauses"));
 
     /** The bean of the collections that trace the whole heap: full GCs, or whole concurrent cycles. */
     final String wholeHeapBean;
@@ -50,6 +54,29 @@ public enum Collector {
         return this == Z || this == GENERATIONAL_Z || this == SHENANDOAH || this == UNKNOWN;
     }
 
+    public boolean isZgc() {
+        return this == Z || this == GENERATIONAL_Z;
+    }
+
+    /** How many collections have ended, young ones and whole cycles. */
+    public static long collections() {
+        return count(WHOLE_HEAP) + count(YOUNG);
+    }
+
+    /** How many full GCs, or cycles over the whole heap, have ended. */
+    public static long wholeHeapCollections() {
+        return count(WHOLE_HEAP);
+    }
+
+    /** How many pauses ZGC's cycles over the whole heap have had. */
+    public static long wholeHeapPauses() {
+        return count(WHOLE_HEAP_PAUSES);
+    }
+
+    private static long count(@Nullable GarbageCollectorMXBean bean) {
+        return bean == null ? 0 : bean.getCollectionCount();
+    }
+
     /** A number that grows with every collection and, under ZGC and Shenandoah, with every pause of a cycle. */
     public static long events() {
         long events = 0;
@@ -61,8 +88,7 @@ public enum Collector {
 
     /** How many full collections Serial, Parallel or G1 has run; 0 under the others. */
     public static long fullCollections() {
-        GarbageCollectorMXBean full = RUNNING.movesConcurrently() ? null : bean(RUNNING.wholeHeapBean);
-        return full == null ? 0 : full.getCollectionCount();
+        return RUNNING.movesConcurrently() ? 0 : count(WHOLE_HEAP);
     }
 
     static @Nullable GarbageCollectorMXBean bean(String name) {

@@ -2,7 +2,9 @@ package dev.heapglass.hotspot;
 
 import static dev.heapglass.jdk.Raw.UNSAFE;
 
+import dev.heapglass.jdk.PerfCounters;
 import dev.heapglass.jdk.VariableSizes;
+import java.lang.management.GarbageCollectorMXBean;
 import java.util.OptionalLong;
 
 /**
@@ -44,6 +46,23 @@ public final class G1Liveness {
             }
         }
         return OptionalLong.of(sum);
+    }
+
+    /**
+     * A number for the old region of {@code address} that changes only when a marking ends, or when an evacuation moves
+     * some of the region's objects and has to leave others: for want of space, or because they are pinned.
+     */
+    public int stampAt(long address) {
+        long descriptor = regions.descriptor(regions.regionOf(address));
+        return descriptor == 0 ? 0 : (int) afterMarkingPointers(descriptor);
+    }
+
+    /** How many Remark and Cleanup pauses there have been. JDK 17 has no bean for them. */
+    public static long markingPauses() {
+        GarbageCollectorMXBean bean = Collector.bean(Collector.G1_MARKING_PAUSES);
+        return bean != null
+                ? bean.getCollectionCount()
+                : PerfCounters.number("sun.gc.collector.2.invocations").orElse(0);
     }
 
     /**

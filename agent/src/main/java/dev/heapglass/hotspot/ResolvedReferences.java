@@ -2,6 +2,7 @@ package dev.heapglass.hotspot;
 
 import static dev.heapglass.jdk.Raw.UNSAFE;
 
+import dev.heapglass.base.HeapChanged;
 import dev.heapglass.jdk.Feature;
 import dev.heapglass.jdk.JdkField;
 import dev.heapglass.jdk.Raw;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *       caller keeps the loader alive.
  *   <li>A handle is a slot in the loader's list, which only grows. The slot is nulled when its pool is freed, and is never
  *       used again.
+ *   <li>Linking publishes the cache with plain stores, and frees it again if it runs out of memory. So a class is read only
+ *       once it is linked, or if its cache comes from the CDS archive.
  * </ul>
  */
 final class ResolvedReferences {
@@ -28,6 +31,9 @@ final class ResolvedReferences {
     private static final int SHENANDOAH_WAITS = 2000;
 
     private final long redefinitionsOffset = JdkField.REDEFINITIONS.offset();
+    private final long stateOffset;
+    private final int linked;
+    private final AddressRange archive;
     private final long poolOffset;
     private final long cacheOffset;
     private final long handleOffset;
@@ -44,6 +50,11 @@ final class ResolvedReferences {
     }
 
     private ResolvedReferences(VmTables tables) {
+        stateOffset = tables.offset("InstanceKlass::_init_state", "u1|InstanceKlass::ClassState");
+        linked = tables.constant("InstanceKlass::linked");
+        archive = new AddressRange(
+                tables.staticLong("MetaspaceObj::_shared_metaspace_base|MetaspaceObj::_aot_metaspace_base", "void*"),
+                tables.staticLong("MetaspaceObj::_shared_metaspace_top|MetaspaceObj::_aot_metaspace_top", "void*"));
         poolOffset = tables.offset("InstanceKlass::_constants", "ConstantPool*");
         cacheOffset = tables.offset("ConstantPool::_cache", "ConstantPoolCache*");
         handleOffset = tables.offset("ConstantPoolCache::_resolved_references", "OopHandle")
@@ -54,6 +65,9 @@ final class ResolvedReferences {
     /** The array of {@code type}, whose {@code InstanceKlass} is {@code klass}; null if it has none. */
     @Nullable
     Object of(Class<?> type, long klass) {
+        if (UNSAFE.getByteVolatile(null, klass + stateOffset) < linked && !archive.contains(klass)) {
+            return null;
+        }
         while (true) {
             int redefinitions = UNSAFE.getIntVolatile(type, redefinitionsOffset);
             long pool = pointer(klass + poolOffset);

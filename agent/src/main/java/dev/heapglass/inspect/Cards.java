@@ -1,6 +1,5 @@
 package dev.heapglass.inspect;
 
-import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Refusal;
 import dev.heapglass.cards.CardReport;
 import dev.heapglass.cards.LogPage;
@@ -141,7 +140,8 @@ public final class Cards implements AutoCloseable {
         Feature.GENERATIONS.require();
         DeclaredFields.require();
         StoreBridge.define(inspector.instrumentation());
-        return new Simulation(new MemoryBudget(inspector.settings().maxMemoryBytes()), firstSequence);
+        inspector.budget().measureRoom();
+        return new Simulation(inspector.budget(), firstSequence);
     }
 
     private static void stop(Simulation simulation, @Nullable StoreRewriting rewriting) {

@@ -38,9 +38,7 @@ final class GraphWalk {
      * @throws Refusal if the graph cannot fit
      */
     long estimate(long keptBytes, Progress progress) {
-        long left = Math.min(
-                newBudget().nativeBytesLeft() + keptBytes,
-                inspector.settings().maxMemoryBytes().orElse(Long.MAX_VALUE));
+        long left = inspector.budget().forNextJob().nativeBytesLeft() + keptBytes;
 
         long objects = HeapUse.usedBytes() / SMALLEST_OBJECT_BYTES;
         if (bytes(objects, LEAST_BYTES_PER_OBJECT) > left) {
@@ -55,12 +53,12 @@ final class GraphWalk {
     KeptGraph build(long expectedObjects, Set<Probe> extraProbes, long idBase, Progress progress) {
         Set<Probe> probes = new HashSet<>(extraProbes);
         probes.addAll(List.of(JdkProbe.values()));
-        MemoryBudget budget = newBudget();
+        MemoryBudget budget = inspector.budget().forNextJob();
         long left = budget.nativeBytesLeft();
         long startNanos = System.nanoTime();
         try {
             Walk<GraphBuilder> walk =
-                    inspector.walker().walk(() -> new GraphBuilder(budget, expectedObjects, probes), progress, budget);
+                    inspector.walker().walk(() -> new GraphBuilder(budget, expectedObjects, probes), progress);
             Analysis analysis = new Analysis(finish(walk.consumer()), progress);
             long millis = (System.nanoTime() - startNanos) / 1_000_000;
             return new KeptGraph(
@@ -81,10 +79,6 @@ final class GraphWalk {
         }
     }
 
-    private MemoryBudget newBudget() {
-        return new MemoryBudget(inspector.settings().maxMemoryBytes());
-    }
-
     private long count(Progress progress) {
         return inspector
                 .walker()
@@ -98,7 +92,7 @@ final class GraphWalk {
     }
 
     private Refusal tooLarge(long objects, long left) {
-        boolean capped = inspector.settings().maxMemoryBytes().orElse(-1) == left;
+        boolean capped = inspector.budget().isCapped();
         return new Refusal(
                 Refusal.Kind.NO_MEMORY,
                 "a graph of these " + Units.count(objects) + " objects needs "
@@ -106,7 +100,11 @@ final class GraphWalk {
                         + Units.bytes(Math.max(left * 3 / 2, bytes(objects, MOST_BYTES_PER_OBJECT)))
                         + " outside the heap, and "
                         + (capped
-                                ? "maxMemory is " + Units.bytes(left) + "; raise maxMemory"
+                                ? "maxMemory is "
+                                        + Units.bytes(inspector
+                                                .settings()
+                                                .maxMemoryBytes()
+                                                .orElse(left)) + "; raise maxMemory"
                                 : "the host can spare " + Units.bytes(left) + "; raise its memory limit")
                         + ", or use /histogram, which needs far less");
     }

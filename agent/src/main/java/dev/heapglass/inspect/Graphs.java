@@ -1,6 +1,7 @@
 package dev.heapglass.inspect;
 
 import dev.heapglass.base.AgentThread;
+import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Progress;
 import dev.heapglass.base.Refusal;
 import dev.heapglass.graph.Probe;
@@ -17,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the last graph, so that ids stay valid while a user drills down, and frees it when nobody has asked for it for a
  * while. A graph is lent to readers and never freed under one: that would crash the host.
+ * Readers are jobs, so they run one at a time, within the budget, and can be cancelled.
  */
 public final class Graphs implements AutoCloseable {
     public static final Duration DEFAULT_KEEP = Duration.ofMinutes(5);
 
+    private final Inspector inspector;
     private final Jobs jobs;
     private final GraphWalk walk;
     private final Duration keep;
@@ -47,7 +50,16 @@ public final class Graphs implements AutoCloseable {
         }
     }
 
+    /** The key of one reader's job, equal to no other. */
+    private static final class ReaderJob {
+        @Override
+        public String toString() {
+            return "reading the graph";
+        }
+    }
+
     public Graphs(Inspector inspector, Duration keep) {
+        this.inspector = inspector;
         this.jobs = inspector.jobs();
         this.walk = new GraphWalk(inspector);
         this.keep = keep;
@@ -72,22 +84,26 @@ public final class Graphs implements AutoCloseable {
         long oldestNanos = System.nanoTime() - (fresh ? 0 : keep.toNanos());
         Predicate<KeptGraph> suits = graph -> graph.startNanos() - oldestNanos >= 0
                 && graph.analysis().graph().probes().containsAll(probes);
-        Loan loan = borrow(suits);
-        while (loan == null) {
-            jobs.run(new Job(probes), progress -> build(probes, suits, progress));
-            loan = borrow(suits);
+        while (true) {
+            if (!peek(suits::test).orElse(false)) {
+                jobs.run(new Job(probes), progress -> build(probes, suits, progress));
+            }
+            Optional<T> answer = lend(suits, reader);
+            if (answer.isPresent()) {
+                return answer.get();
+            }
         }
-        return lend(loan, reader);
     }
 
     /** Lends out the graph that has the object with this id, and gives the object's own number in it. Never walks. */
-    public <T> T readObject(long id, BiFunction<KeptGraph, Integer, T> reader) {
-        Loan loan = borrow(graph -> id > graph.idBase()
-                && id - graph.idBase() < graph.analysis().graph().size());
-        if (loan == null) {
+    public <T> T readObject(long id, BiFunction<KeptGraph, Integer, T> reader) throws InterruptedException {
+        Predicate<KeptGraph> has = graph -> id > graph.idBase()
+                && id - graph.idBase() < graph.analysis().graph().size();
+        if (!peek(has::test).orElse(false)) {
             throw unknown(id);
         }
-        return lend(loan, graph -> reader.apply(graph, (int) (id - graph.idBase())));
+        return lend(has, graph -> reader.apply(graph, (int) (id - graph.idBase())))
+                .orElseThrow(() -> unknown(id));
     }
 
     /** Looks at the kept graph, if there is one, without extending its life. {@code reader} must be quick. */
@@ -157,12 +173,22 @@ public final class Graphs implements AutoCloseable {
         return current;
     }
 
-    private <T> T lend(Loan loan, Function<KeptGraph, T> reader) {
-        try {
-            return reader.apply(loan.graph);
-        } finally {
-            giveBack(loan);
-        }
+    /** Empty if the kept graph does not suit when the reader's turn comes. */
+    private <T> Optional<T> lend(Predicate<KeptGraph> suits, Function<KeptGraph, T> reader)
+            throws InterruptedException {
+        return jobs.run(new ReaderJob(), progress -> {
+            MemoryBudget budget = inspector.budget().forNextJob();
+            Loan loan = borrow(suits);
+            if (loan == null) {
+                return Optional.empty();
+            }
+            try {
+                return Optional.of(progress.during(() -> reader.apply(loan.graph)));
+            } finally {
+                giveBack(loan);
+                budget.giveAllHeap();
+            }
+        });
     }
 
     private synchronized void giveBack(Loan loan) {

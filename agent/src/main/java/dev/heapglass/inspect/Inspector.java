@@ -1,6 +1,9 @@
 package dev.heapglass.inspect;
 
+import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Progress;
+import dev.heapglass.base.SpareOffHeap;
+import dev.heapglass.hotspot.SpareHeap;
 import dev.heapglass.jdk.VmRoots;
 import dev.heapglass.stacks.StackRoots;
 import dev.heapglass.walk.Walk;
@@ -22,6 +25,7 @@ public final class Inspector implements AutoCloseable {
     private final StackRoots stackRoots;
     private final Jobs jobs = new Jobs();
     private final List<Consumer<Walk<?>>> listeners = new CopyOnWriteArrayList<>();
+    private @Nullable MemoryBudget budget;
     private @Nullable Walker walker;
     private volatile boolean hasWalked;
 
@@ -51,12 +55,21 @@ public final class Inspector implements AutoCloseable {
         return stackRoots;
     }
 
+    /** The one budget of everything that the agent holds and does. */
+    public synchronized MemoryBudget budget() {
+        if (budget == null) {
+            budget = new MemoryBudget(settings.maxMemoryBytes(), SpareHeap::bytes, SpareOffHeap::bytes);
+        }
+        return budget;
+    }
+
     /** The walker, whose {@code walk} is for use inside a job. */
     public synchronized Walker walker() {
         if (walker == null) {
             walker = new Walker(
                     instrumentation,
-                    new Walker.Options(settings.threads(), settings.maxMemoryBytes(), settings.portable()),
+                    new Walker.Options(settings.threads(), settings.portable()),
+                    budget(),
                     stackRoots,
                     walk -> listeners.forEach(listener -> listener.accept(walk)));
         }

@@ -57,11 +57,6 @@ public final class References {
         public ReferenceProcessing references() {
             return forecast.processing();
         }
-
-        @Override
-        public void discard() {
-            forecast.release();
-        }
     }
 
     public References(Inspector inspector) {
@@ -84,11 +79,7 @@ public final class References {
             Scavenge scavenge = walk(() -> new Scavenge(question.whatIf()), progress)
                     .consumer()
                     .forecast();
-            try {
-                walk = predict(question, scavenge, progress);
-            } finally {
-                scavenge.release();
-            }
+            walk = predict(question, scavenge, progress);
         }
         ReferenceReport report = walk.consumer().forecast().report();
         if (question.whatIf().equals(WhatIf.NONE)) {
@@ -112,7 +103,7 @@ public final class References {
         Walk<Consumer<F>> walk = inspector.walker().walk(() -> new Consumer<>(forecasts.get()), progress);
         // Half a marking would call live referents dead, so there is no partial answer.
         if (!walk.consumer().forecast().isSettled()) {
-            walk.consumer().discard();
+
             throw new Refusal(
                     Refusal.Kind.NO_MEMORY,
                     "the walk ended before it knew which referents are alive. "

@@ -9,20 +9,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** The only way to the host's field values and string contents, which the option {@code values} opens. For one request. */
 public final class Values implements LivePath.HiddenEdges {
     private final Inspector inspector;
     private final Map<Long, List<Object>> localsByThread = new HashMap<>();
-
-    private record Job(long threadId) {
-        @Override
-        public String toString() {
-            return "locals";
-        }
-    }
 
     private Values(Inspector inspector) {
         this.inspector = inspector;
@@ -52,17 +44,10 @@ public final class Values implements LivePath.HiddenEdges {
         return inspector.walker().shapes().constantsOf(type);
     }
 
-    /** Frames serve one reader at a time, so this waits for any walk that is under way. */
+    /** Frames serve one reader at a time, and a graph's reader is the one running job. */
     @Override
     public List<Object> localsOf(Thread thread) {
-        return localsByThread.computeIfAbsent(ThreadFields.id(thread), id -> {
-            try {
-                return inspector.jobs().run(new Job(id), progress -> readLocals(thread));
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new CancellationException("the client left");
-            }
-        });
+        return localsByThread.computeIfAbsent(ThreadFields.id(thread), id -> readLocals(thread));
     }
 
     private List<Object> readLocals(Thread thread) {

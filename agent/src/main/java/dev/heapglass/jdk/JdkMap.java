@@ -2,6 +2,7 @@ package dev.heapglass.jdk;
 
 import java.util.Hashtable;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,47 +51,53 @@ public record JdkMap(Class<?> type, long table, long size, long next, long nextT
         return Raw.reference(map, table);
     }
 
-    /** Whether the map's table holds its entries, or at least 199 in 200 of them: no resize is half done. */
-    public boolean isSettled(Object map) {
+    /** Whether the map's table holds its entries, or at least 199 in 200 of them: no resize is half done.
+     * This may take milliseconds, so it asks for the map at each step and does not keep it from a GC. */
+    public boolean isSettled(Supplier<Object> map) {
         if (nextTable != 0) {
-            return Raw.reference(map, nextTable) == null;
+            return Raw.reference(map.get(), nextTable) == null;
         }
-        int sizeBefore = Raw.getInt(map, size);
-        if (!(tableOf(map) instanceof Object[] slots)) {
-            return true;
-        }
+        int sizeBefore = Raw.getInt(map.get(), size);
+        int length = tableOf(map.get()) instanceof Object[] slots ? slots.length : 0;
         // A resize goes from the first slot to the last, so it leaves the new table's end or the old table's start
         // empty. Only Hashtable scatters entries. Keys that count upwards leave the end empty too, so then we count.
-        int window = slots.length / 512;
-        if (type != Hashtable.class
-                && filled(slots, 0, window) > 0
-                && filled(slots, slots.length - window, slots.length) > 0) {
+        int window = length / 512;
+        if (length == 0
+                || (type != Hashtable.class
+                        && filled(map, 0, window) > 0
+                        && filled(map, length - window, length) > 0)) {
             return true;
         }
-        long entries = filled(slots, 0, slots.length) / (next == 0 ? 2 : 1);
+        long entries = filled(map, 0, length) / (next == 0 ? 2 : 1);
         if (next != 0 && !isNearly(entries, sizeBefore)) {
-            entries = chained(slots, sizeBefore);
+            entries = chained(map, length, sizeBefore);
         }
-        return isNearly(entries, Math.min(sizeBefore, Raw.getInt(map, size)));
+        return isNearly(entries, Math.min(sizeBefore, Raw.getInt(map.get(), size)));
     }
 
     private static boolean isNearly(long entries, long size) {
         return 200 * entries >= 199 * size;
     }
 
-    private static int filled(@Nullable Object[] slots, int from, int to) {
+    private @Nullable Object slot(Object map, int index) {
+        return tableOf(map) instanceof Object[] slots && index < slots.length ? slots[index] : null;
+    }
+
+    private int filled(Supplier<Object> map, int from, int to) {
         int filled = 0;
         for (int i = from; i < to; i++) {
-            filled += slots[i] == null ? 0 : 1;
+            filled += slot(map.get(), i) == null ? 0 : 1;
         }
         return filled;
     }
 
     /** Stops at {@code limit}, because a map that was used without a lock can hold a ring. */
-    private long chained(@Nullable Object[] slots, int limit) {
+    private long chained(Supplier<Object> map, int length, int limit) {
         long entries = 0;
-        for (Object head : slots) {
-            for (Object entry = head; entry != null && entries < limit; entry = Raw.reference(entry, next)) {
+        for (int i = 0; i < length; i++) {
+            for (Object entry = slot(map.get(), i);
+                    entry != null && entries < limit;
+                    entry = Raw.reference(entry, next)) {
                 entries++;
             }
         }

@@ -1,6 +1,7 @@
 package dev.heapglass.jdk;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of one of the JDK's singly linked queues, which point a node at itself when they dequeue it. */
 public record JdkQueue(Class<?> type, long head, long tail, Class<?> node, long next) {
@@ -15,31 +16,23 @@ public record JdkQueue(Class<?> type, long head, long tail, Class<?> node, long 
         return new JdkQueue(head.declarer(), head.offset(), tail.offset(), next.declarer(), next.offset());
     }
 
-    /** For an object whose class passes {@link #isQueue} or {@link #isNode}. */
-    public static JdkQueue of(Object queueOrNode) {
-        for (int i = 0; ; i++) {
-            JdkQueue fields = ALL.get(i);
-            if (fields.node == queueOrNode.getClass() || fields.type.isInstance(queueOrNode)) {
+    /** The queue that the instances of {@code type} are, or are nodes of; or null. */
+    public static @Nullable JdkQueue of(Class<?> type) {
+        for (JdkQueue fields : ALL) {
+            if (fields.node == type || fields.type.isAssignableFrom(type)) {
                 return fields;
             }
         }
+        return null;
     }
 
-    public static boolean isQueue(Class<?> candidate) {
-        for (JdkQueue fields : ALL) {
-            if (fields.type.isAssignableFrom(candidate)) {
-                return true;
-            }
-        }
-        return false;
+    @SuppressWarnings("ReferenceEquality") // Nodes.
+    public boolean isEmpty(Object queue) {
+        return Raw.reference(queue, head) == Raw.reference(queue, tail);
     }
 
-    public static boolean isNode(Class<?> candidate) {
-        for (JdkQueue fields : ALL) {
-            if (fields.node == candidate) {
-                return true;
-            }
-        }
-        return false;
+    @SuppressWarnings("ReferenceEquality") // Nodes.
+    public boolean isDequeued(Object oneNode) {
+        return Raw.reference(oneNode, next) == oneNode;
     }
 }

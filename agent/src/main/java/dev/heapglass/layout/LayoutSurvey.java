@@ -9,6 +9,8 @@ import dev.heapglass.walk.ClassTotal;
 import dev.heapglass.walk.Walk;
 import dev.heapglass.walk.Walker;
 import java.lang.instrument.Instrumentation;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -55,7 +57,8 @@ public final class LayoutSurvey {
             Class<?> type = total.type().type().get();
             // Without its class, it has no instances any more.
             if (type != null) {
-                Counted counted = new Counted(type, total.type().loader(), total.instances(), total.bytes());
+                Counted counted =
+                        new Counted(type, total.type().type(), total.type().loader(), total.instances(), total.bytes());
                 live.add(measure(
                         counted,
                         walk.consumer(),
@@ -76,11 +79,16 @@ public final class LayoutSurvey {
                 .filter(type -> !type.isInterface() && wanted.test(type.getName()))
                 .sorted(Comparator.comparing(Class::getName))
                 .limit(MOST_CLASSES_WITHOUT_INSTANCES)
-                .map(type -> measure(new Counted(type, null, 0, 0), variable, true))
+                .map(type -> measure(new Counted(type, new WeakReference<>(type), null, 0, 0), variable, true))
                 .toList();
     }
 
-    private record Counted(Class<?> type, @Nullable String loader, long instances, long bytes) {}
+    private record Counted(
+            Class<?> type,
+            Reference<Class<?>> key,
+            @Nullable String loader,
+            long instances,
+            long bytes) {}
 
     private ClassSpace measure(Counted counted, VariableSizeSums variable, boolean withSlots) {
         Class<?> type = counted.type();
@@ -92,7 +100,7 @@ public final class LayoutSurvey {
         long padding;
         List<Long> bytesByModel;
         if (layout == null || type == Class.class) {
-            VariableSizeSums.Sums sums = variable.of(type);
+            VariableSizeSums.Sums sums = variable.of(counted.key(), type);
             padding = sums.paddingBytes();
             bytesByModel = byModel(model -> counted.bytes() + sums.growthBytes(model));
         } else {

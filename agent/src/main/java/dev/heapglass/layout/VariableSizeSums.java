@@ -7,6 +7,7 @@ import dev.heapglass.refs.Reachability;
 import dev.heapglass.walk.GraphSink;
 import dev.heapglass.walk.WalkConsumer;
 import dev.heapglass.walk.WalkedClass;
+import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ final class VariableSizeSums implements WalkConsumer, GraphSink {
     private final List<ObjectModel> models;
     private final long[] mirrorBaseBytes;
     private final long mirrorBasePadding;
-    private final Map<Class<?>, Sums> sumsByClass = new ConcurrentHashMap<>();
+    private final Map<Reference<Class<?>>, Sums> sumsByClass = new ConcurrentHashMap<>();
 
     /** The first of {@code models} is this JVM's. */
     VariableSizeSums(List<ObjectModel> models, InstanceLayout mirror) {
@@ -89,10 +90,10 @@ final class VariableSizeSums implements WalkConsumer, GraphSink {
         return model.aligned(end);
     }
 
-    /** For an array class or {@code Class}. */
-    Sums of(Class<?> type) {
-        Sums sums = sumsByClass.get(type);
-        return sums != null ? sums : sumsByClass.computeIfAbsent(type, Sums::new);
+    /** For an array class or {@code Class}. The key is the walk's own weak reference to the class. */
+    Sums of(Reference<Class<?>> key, Class<?> type) {
+        Sums sums = sumsByClass.get(key);
+        return sums != null ? sums : sumsByClass.computeIfAbsent(key, unused -> new Sums(type));
     }
 
     @Override
@@ -110,9 +111,9 @@ final class VariableSizeSums implements WalkConsumer, GraphSink {
     public void object(int id, Object object, WalkedClass walked, long bytes) {
         Class<?> type = object.getClass();
         if (type.isArray()) {
-            of(type).addArray(Array.getLength(object), object instanceof Object[]);
+            of(walked.type(), type).addArray(Array.getLength(object), object instanceof Object[]);
         } else if (object instanceof Class<?> mirror) {
-            of(type).addMirror(DeclaredFields.staticFields(mirror));
+            of(walked.type(), type).addMirror(DeclaredFields.staticFields(mirror));
         }
     }
 }

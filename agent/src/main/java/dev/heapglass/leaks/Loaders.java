@@ -23,6 +23,9 @@ import java.util.Objects;
  * these does. The permanent loaders have none.
  */
 public final class Loaders {
+    /** Its entries in two maps. */
+    private static final long BYTES_PER_CLASS = 128;
+
     private final long loaderOfClassOffset = JdkField.LOADER_OF_CLASS.offset();
     private final long parentOffset = JdkField.LOADER_PARENT.offset();
 
@@ -39,6 +42,7 @@ public final class Loaders {
     public Loaders(Analysis analysis, List<ClassTotal> totals) {
         this.analysis = analysis;
         graph = analysis.graph();
+        graph.reserveHeap(graph.classes().mirrors().size() * BYTES_PER_CLASS);
         isLoader = graph.classes().extending(ClassLoader.class);
         isMirror = graph.classes().extending(Class.class);
         realmByType = new int[isLoader.length];

@@ -17,6 +17,10 @@ public final class Columns implements AutoCloseable {
         this.objects = objects;
     }
 
+    public MemoryBudget budget() {
+        return budget;
+    }
+
     /** Another set under the same budget, to be freed on its own. */
     public Columns sibling() {
         return new Columns(budget, objects);

@@ -13,12 +13,14 @@ public final class NativeBlock implements AutoCloseable {
 
     private final long address;
     private final long bytes;
+    private final MemoryBudget budget;
 
     /** @throws Refusal if the budget cannot spare it */
     public NativeBlock(MemoryBudget budget, long bytes) {
         budget.takeNative(bytes);
         this.address = UNSAFE.allocateMemory(bytes);
         this.bytes = bytes;
+        this.budget = budget;
         // In steps, because a safepoint waits for one call to end.
         for (long done = 0; done < bytes; done += 1 << 20) {
             UNSAFE.setMemory(address + done, Math.min(1 << 20, bytes - done), (byte) 0);
@@ -56,5 +58,6 @@ public final class NativeBlock implements AutoCloseable {
     @Override
     public void close() {
         UNSAFE.freeMemory(address);
+        budget.giveNative(bytes);
     }
 }

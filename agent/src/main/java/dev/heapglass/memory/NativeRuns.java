@@ -1,5 +1,6 @@
 package dev.heapglass.memory;
 
+import dev.heapglass.base.Progress;
 import dev.heapglass.jdk.Raw;
 import java.util.Objects;
 import jdk.internal.misc.Unsafe;
@@ -25,6 +26,7 @@ public final class NativeRuns {
         if (start != startOf(start)) {
             throw new IllegalArgumentException("no run starts at " + start);
         }
+        Progress.checkThisThread();
         int count = Math.min(LENGTH, column.size() - start);
         Objects.checkFromIndexSize(0, count, run.length);
         UNSAFE.copyMemory(null, column.addressOf(start), run, ARRAY_BASE, (long) count * Integer.BYTES);

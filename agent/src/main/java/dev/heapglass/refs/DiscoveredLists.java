@@ -1,9 +1,9 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.handles.HandleStore;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 
 /** References whose referents have not been traced: HotSpot's list for each kind, and two of our own. */
 final class DiscoveredLists {
@@ -15,22 +15,16 @@ final class DiscoveredLists {
 
     private final Map<Kind, ReferenceList> byKind = new EnumMap<>(Kind.class);
 
-    DiscoveredLists(LongConsumer reserveHeap) {
-        keptSoft = new ReferenceList(reserveHeap);
-        backlog = new ReferenceList(reserveHeap);
+    DiscoveredLists(HandleStore store) {
+        keptSoft = new ReferenceList(store);
+        backlog = new ReferenceList(store);
         for (Kind kind : Kind.values()) {
-            byKind.put(kind, new ReferenceList(reserveHeap));
+            byKind.put(kind, new ReferenceList(store));
         }
     }
 
     ReferenceList of(Kind kind) {
         return Objects.requireNonNull(byKind.get(kind));
-    }
-
-    void clear() {
-        keptSoft.clear();
-        backlog.clear();
-        byKind.values().forEach(ReferenceList::clear);
     }
 
     void moveTo(DiscoveredLists other) {

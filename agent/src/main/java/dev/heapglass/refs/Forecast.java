@@ -7,7 +7,4 @@ public interface Forecast {
 
     /** False if the walk ended before every reference had its verdict. */
     boolean isSettled();
-
-    /** Lets go of the host's references. */
-    void release();
 }

@@ -48,7 +48,7 @@ record GcModel(
 
     GcModel after(Scavenge scavenge) {
         return new GcModel(
-                discovery, span, Scavenged.exactly(scavenge.pending()), discoversBehindFinalizers, registersReferences);
+                discovery, span, Scavenged.exactly(scavenge::pending), discoversBehindFinalizers, registersReferences);
     }
 
     static Optional<YoungGeneration> visibleYoung(boolean portable) {

@@ -1,5 +1,6 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.hotspot.Collector;
 import dev.heapglass.jdk.Release;
 import dev.heapglass.refs.ReferenceReport.Row;
@@ -10,11 +11,10 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one attempt at a walk, and then reports on its references. Drop it at once: it holds classes of the host. */
+/** Follows one attempt at a walk, and then reports on its references.  */
 public final class Prediction implements Forecast {
     private static final Comparator<Row> LARGEST_FIRST = Comparator.comparingLong(Row::count)
             .reversed()
@@ -52,11 +52,6 @@ public final class Prediction implements Forecast {
     @Override
     public ReferenceProcessing processing() {
         return processor;
-    }
-
-    @Override
-    public void release() {
-        processor.release();
     }
 
     @Override
@@ -100,8 +95,8 @@ public final class Prediction implements Forecast {
                 assumptions());
     }
 
-    private Verdicts newCounter(LongConsumer reserveHeap) {
-        VerdictCounter counter = new VerdictCounter(gc.discovery(), this::selects, maxTraces, reserveHeap);
+    private Verdicts newCounter(HandleStore store) {
+        VerdictCounter counter = new VerdictCounter(gc.discovery(), this::selects, maxTraces, store);
         counters.add(counter);
         return counter;
     }

@@ -1,14 +1,12 @@
 package dev.heapglass.refs;
 
-import dev.heapglass.jdk.Raw;
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.jdk.ReferenceFields;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiConsumer;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReferenceList {
     private static final int SEGMENT = 256;
-    private static final long SEGMENT_BYTES = 32 + SEGMENT * (long) Raw.REFERENCE_BYTES;
 
-    private final LongConsumer reserveHeap;
-    private final List<@Nullable Reference<?>[]> segments = new ArrayList<>();
-    private @Nullable Reference<?>[] tail = {};
-    private int used;
+    private final HandleStore store;
+    private final List<Handle<@Nullable Object[]>> segments = new ArrayList<>();
+    private int usedOfLast = SEGMENT;
 
     /** Sees each entry whose referent is dead. */
     interface Sieve {
@@ -35,52 +31,39 @@ final class ReferenceList {
         void accept(Reference<?> reference, @Nullable Class<?> referentClass);
     }
 
-    ReferenceList(LongConsumer reserveHeap) {
-        this.reserveHeap = reserveHeap;
+    ReferenceList(HandleStore store) {
+        this.store = store;
     }
 
     void add(Reference<?> reference) {
-        if (used == tail.length) {
-            reserveHeap.accept(SEGMENT_BYTES);
-            tail = new Reference<?>[SEGMENT];
-            segments.add(tail);
-            used = 0;
+        if (usedOfLast == SEGMENT) {
+            store.reserve(HandleStore.arrayBytes(SEGMENT));
+            segments.add(store.newArray(SEGMENT));
+            usedOfLast = 0;
         }
-        tail[used++] = reference;
+        segments.get(segments.size() - 1).value()[usedOfLast++] = reference;
     }
 
     boolean isEmpty() {
         return segments.isEmpty();
     }
 
-    /** Empties the segments too: as old garbage they would keep their entries through a young GC. */
-    void clear() {
-        segments.forEach(segment -> Arrays.fill(segment, null));
-        segments.clear();
-        used = tail.length;
-    }
-
     /** Moves every entry to {@code other}. */
     void moveTo(ReferenceList other) {
-        other.segments.addAll(segments);
-        segments.clear();
-        used = tail.length;
+        if (!isEmpty()) {
+            other.segments.addAll(segments);
+            other.usedOfLast = SEGMENT;
+            segments.clear();
+            usedOfLast = SEGMENT;
+        }
     }
 
     /** Hands over each entry that still has a referent, and empties the list. */
     void drainTo(BiConsumer<Reference<?>, Object> action) {
-        @Nullable Object[] referents = new Object[SEGMENT];
-        for (@Nullable Reference<?>[] segment : segments) {
-            loadReferents(segment, referents);
-            for (int i = 0; i < SEGMENT; i++) {
-                Object referent = referents[i];
-                if (referent != null) {
-                    action.accept(Objects.requireNonNull(segment[i]), referent);
-                }
-            }
-        }
-        Arrays.fill(referents, null);
-        clear();
+        retain(referent -> false, (reference, type) -> {}, (reference, referent, type) -> {
+            action.accept(reference, referent);
+            return false;
+        });
     }
 
     /**
@@ -89,48 +72,50 @@ final class ReferenceList {
      * are in flight at once.
      */
     void retain(Predicate<Object> alive, Dropped others, Sieve dead) {
-        if (segments.isEmpty()) {
+        if (isEmpty()) {
             return;
         }
-        @Nullable Object[] referents = new Object[SEGMENT];
-        @Nullable Class<?>[] classes = new Class<?>[SEGMENT];
+        Handle<@Nullable Object[]> referents = store.newArray(SEGMENT);
         boolean[] isAlive = new boolean[SEGMENT];
-        used = tail.length;
+        usedOfLast = SEGMENT;
         segments.removeIf(segment -> {
             loadReferents(segment, referents);
             for (int i = 0; i < SEGMENT; i++) {
-                Object referent = referents[i];
-                classes[i] = referent == null ? null : referent.getClass();
-            }
-            for (int i = 0; i < SEGMENT; i++) {
-                Object referent = referents[i];
+                Object referent = referents.value()[i];
                 isAlive[i] = referent != null && alive.test(referent);
             }
             boolean empty = true;
             for (int i = 0; i < SEGMENT; i++) {
-                Reference<?> reference = segment[i];
-                Object referent = referents[i];
-                if (reference == null) {
-                    continue;
-                }
-                if (referent == null || isAlive[i]) {
-                    others.accept(reference, classes[i]);
-                    segment[i] = null;
-                } else if (dead.keeps(reference, referent, referent.getClass())) {
+                if (segment.value()[i] instanceof Reference<?> reference
+                        && keeps(reference, referents.value()[i], isAlive[i], others, dead)) {
                     empty = false;
                 } else {
-                    segment[i] = null;
+                    segment.value()[i] = null;
                 }
+            }
+            if (empty) {
+                segment.release();
             }
             return empty;
         });
-        Arrays.fill(referents, null);
+        referents.release();
     }
 
-    private static void loadReferents(@Nullable Reference<?>[] segment, @Nullable Object[] referents) {
+    private static boolean keeps(
+            Reference<?> reference, @Nullable Object referent, boolean isAlive, Dropped others, Sieve dead) {
+        if (referent == null || isAlive) {
+            others.accept(reference, referent == null ? null : referent.getClass());
+            return false;
+        }
+        return dead.keeps(reference, referent, referent.getClass());
+    }
+
+    /** The store into an array reads the referent's class, which is the second miss. */
+    private static void loadReferents(Handle<@Nullable Object[]> segment, Handle<@Nullable Object[]> referents) {
         for (int i = 0; i < SEGMENT; i++) {
-            Reference<?> reference = segment[i];
-            referents[i] = reference == null ? null : ReferenceFields.referent(reference);
+            Object referent =
+                    segment.value()[i] instanceof Reference<?> reference ? ReferenceFields.referent(reference) : null;
+            referents.value()[i] = referent;
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.handles.HandleStore;
 import java.lang.ref.Reference;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** How one walk treats {@code java.lang.ref}. The walk itself never reads {@code referent} or {@code discovered}. */
@@ -9,10 +9,9 @@ public interface ReferenceProcessing {
     /**
      * A discoverer for one walker thread, asked for before the walk starts.
      *
-     * @param reserveHeap to be told the size in bytes of each list segment before it is allocated; it throws to end the
-     *     walk if the host cannot spare that much
+     * @param store where it keeps whatever refers to the host
      */
-    Discoverer newDiscoverer(LongConsumer reserveHeap);
+    Discoverer newDiscoverer(HandleStore store);
 
     /** Runs the processing phases once the strong roots are traced. What is marked on return is the live set. */
     void process(Marking marking);

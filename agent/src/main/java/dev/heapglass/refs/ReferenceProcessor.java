@@ -1,5 +1,6 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.refs.Marking.Traced;
 import dev.heapglass.refs.ThreadDiscoverer.Mode;
 import java.lang.ref.Reference;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +23,16 @@ final class ReferenceProcessor implements ReferenceProcessing {
 
     private final GcModel gc;
     private final Mode discovering;
-    private final @Nullable Function<LongConsumer, Verdicts> listeners;
+    private final @Nullable Function<HandleStore, Verdicts> listeners;
     private final List<ThreadDiscoverer> discoverers = new ArrayList<>();
 
     /** What the threads have listed and no phase has settled. */
-    private final DiscoveredLists open = new DiscoveredLists(bytes -> {});
+    private DiscoveredLists open;
 
     /** What the phases would clear. */
-    private final DiscoveredLists cleared = new DiscoveredLists(bytes -> {});
+    private DiscoveredLists cleared;
+
+    private HandleStore store;
 
     private final Map<WeakRetention, Traced> held = new EnumMap<>(WeakRetention.class);
 
@@ -44,19 +46,23 @@ final class ReferenceProcessor implements ReferenceProcessing {
      *
      * @param listeners makes a listener for each walker thread; null if only the live set is wanted
      */
-    ReferenceProcessor(GcModel gc, Mode discovering, @Nullable Function<LongConsumer, Verdicts> listeners) {
+    @SuppressWarnings("NullAway.Init") // The lists come with the first discoverer, which precedes all other use.
+    ReferenceProcessor(GcModel gc, Mode discovering, @Nullable Function<HandleStore, Verdicts> listeners) {
         this.gc = gc;
         this.discovering = discovering;
         this.listeners = listeners;
     }
 
     @Override
-    public synchronized Discoverer newDiscoverer(LongConsumer reserveHeap) {
-        Verdicts listener = listeners == null ? null : listeners.apply(reserveHeap);
-        if (verdicts == null) {
+    public synchronized Discoverer newDiscoverer(HandleStore handles) {
+        Verdicts listener = listeners == null ? null : listeners.apply(handles);
+        if (discoverers.isEmpty()) {
             verdicts = listener;
+            store = handles;
+            open = new DiscoveredLists(handles);
+            cleared = new DiscoveredLists(handles);
         }
-        ThreadDiscoverer discoverer = new ThreadDiscoverer(gc, discovering, reserveHeap, listener);
+        ThreadDiscoverer discoverer = new ThreadDiscoverer(gc, discovering, handles, listener);
         discoverers.add(discoverer);
         return discoverer;
     }
@@ -64,8 +70,8 @@ final class ReferenceProcessor implements ReferenceProcessing {
     @Override
     public void process(Marking marking) {
         Scavenged scavenged = gc.scavenged();
-        if (scavenged != null && !scavenged.pending().isEmpty()) {
-            scavenged.pending().forEach(reference -> marking.keepAlive(reference, reference));
+        if (scavenged != null && !scavenged.pending().get().isEmpty()) {
+            scavenged.pending().get().forEach(reference -> marking.keepAlive(reference, reference));
             marking.drain(Reachability.STRONG);
         }
         gather();
@@ -94,13 +100,6 @@ final class ReferenceProcessor implements ReferenceProcessing {
             traceCleared(marking, Kind.WEAK, WeakRetention.WEAK_CLEARED, Mode.DEAD_WEAK);
             traceCleared(marking, Kind.PHANTOM, WeakRetention.PHANTOM_CLEARED, Mode.DEAD_PHANTOM);
         }
-    }
-
-    /** Forgets every reference, after a walk that was given up. */
-    void release() {
-        gather();
-        open.clear();
-        cleared.clear();
     }
 
     boolean isSettled() {
@@ -176,7 +175,7 @@ final class ReferenceProcessor implements ReferenceProcessing {
     /** Settles the open references of one kind that {@code which} accepts, and returns those with dead referents. */
     private ReferenceList takeDead(
             Kind kind, Predicate<Object> alive, BiPredicate<Reference<?>, Object> which, Outcome ifDead) {
-        ReferenceList taken = new ReferenceList(bytes -> {});
+        ReferenceList taken = new ReferenceList(store);
         open.of(kind).moveTo(taken);
         taken.retain(alive, kept(kind, Rule.REFERENT_ALIVE), (reference, referent, type) -> {
             if (!which.test(reference, referent)) {

@@ -1,20 +1,24 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.base.HeapChanged;
 import java.lang.ref.Reference;
+import java.lang.ref.SoftReference;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 
 /**
  * The young GC that Parallel runs before a full one on JDK 17 and 21, predicted by a walk of its own. What it queues for
- * finalization is strongly held in the full GC, so the two together differ from a full GC alone. Drop it at once: it
- * holds references of the host.
+ * finalization is strongly held in the full GC, so the two together differ from a full GC alone.
  */
 public final class Scavenge implements Forecast {
     /** Four slots of the set's table, and the tables before it. */
     private static final int ENTRY_BYTES = 48;
 
-    private final Set<Reference<?>> pending = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** It outlives its walk, and is soft for the same reason as that walk's handles. */
+    private final SoftReference<Set<Reference<?>>> pending =
+            new SoftReference<>(Collections.newSetFromMap(new IdentityHashMap<>()));
+
     private final ReferenceProcessor processor;
 
     /** Only if a {@link Prediction} {@link Prediction#dependsOnScavenge depends on it}. */
@@ -24,10 +28,10 @@ public final class Scavenge implements Forecast {
         processor = new ReferenceProcessor(
                 GcModel.of(young, false),
                 ThreadDiscoverer.Mode.MARKING_THROUGH,
-                reserveHeap -> (reference, kind, referentClass, rule, outcome) -> {
+                store -> (reference, kind, referentClass, rule, outcome) -> {
                     if (outcome == Outcome.CLEARED || outcome == Outcome.FINALIZED) {
-                        reserveHeap.accept(ENTRY_BYTES);
-                        pending.add(reference);
+                        store.reserve(ENTRY_BYTES);
+                        pending().add(reference);
                     }
                 });
     }
@@ -42,14 +46,12 @@ public final class Scavenge implements Forecast {
         return processor.isSettled();
     }
 
-    @Override
-    public void release() {
-        processor.release();
-        pending.clear();
-    }
-
     /** The references that it hands to the Reference Handler thread. */
     Set<Reference<?>> pending() {
-        return pending;
+        Set<Reference<?>> references = pending.get();
+        if (references == null) {
+            throw HeapChanged.FILLING_UP;
+        }
+        return references;
     }
 }

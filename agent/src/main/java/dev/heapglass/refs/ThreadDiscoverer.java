@@ -1,9 +1,9 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.jdk.ReferenceFields;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +40,11 @@ final class ThreadDiscoverer implements ReferenceProcessing.Discoverer {
     private final Met met = new Met();
 
     /** Without {@code verdicts}, it serves a census after a full GC, and lists only what can add to the live set. */
-    ThreadDiscoverer(GcModel gc, Mode mode, LongConsumer reserveHeap, @Nullable Verdicts verdicts) {
+    ThreadDiscoverer(GcModel gc, Mode mode, HandleStore store, @Nullable Verdicts verdicts) {
         this.gc = gc;
         this.mode = mode;
         this.span = gc.span().newTest();
-        this.lists = new DiscoveredLists(reserveHeap);
+        this.lists = new DiscoveredLists(store);
         this.verdicts = verdicts;
     }
 

@@ -21,6 +21,9 @@ public final class Names {
     /** What a thread-local is called once its key has been collected. */
     public static final String STALE = "stale entry";
 
+    /** Each row of a reply, and each step of its paths, describes one object. So that is where their heap is charged. */
+    private static final int BYTES_PER_ROW = 320;
+
     private static final int CACHED_FIELDS = 2048;
     private static final Pattern LAST_NUMBER = Pattern.compile("\\d+(?=\\D*$)");
 
@@ -60,6 +63,7 @@ public final class Names {
 
     /** Such as {@code byte[]}, {@code class com.acme.Shop} or {@code thread "main"}. */
     public String describe(int object) {
+        graph.reserveHeap(BYTES_PER_ROW);
         String thread = graph.threadName(object);
         if (thread != null) {
             return "thread \"" + thread + "\"";

@@ -1,9 +1,10 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.base.HeapChanged;
+import dev.heapglass.handles.Handle;
 import dev.heapglass.hotspot.Addresses;
 import dev.heapglass.hotspot.Collector;
 import dev.heapglass.hotspot.Generations;
-import dev.heapglass.hotspot.HeapChanged;
 import dev.heapglass.jdk.Raw;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class AddressMarks implements Marks {
     private static final int REPAIR_TRIES = 20;
-    private static final String MOVED = "collections kept moving the objects that it had marked";
 
     private final Addresses addresses;
     private final boolean repairable;
@@ -37,6 +37,11 @@ final class AddressMarks implements Marks {
     private final long eventsAtStart = Collector.events();
     private final long fullCollectionsAtStart = Collector.fullCollections();
     private final MarkPages pages;
+
+    /** For repairs. */
+    private final EdgeBatch batch;
+
+    private final AddressCursor scratch;
 
     /** Written only while every other thread rests. */
     private int epoch;
@@ -69,6 +74,8 @@ final class AddressMarks implements Marks {
         this.room = room;
         this.epoch = addresses.collections();
         this.pages = new MarkPages(addresses, generations, epoch, numbered, room);
+        this.batch = new EdgeBatch(room.handles);
+        this.scratch = new AddressCursor();
     }
 
     @Override
@@ -86,7 +93,7 @@ final class AddressMarks implements Marks {
     @Override
     public void verify() {
         if (!repairable && Collector.events() != eventsAtStart) {
-            throw new HeapChanged(MOVED);
+            throw HeapChanged.MOVED;
         }
     }
 
@@ -109,7 +116,7 @@ final class AddressMarks implements Marks {
 
     /** Runs while every other thread rests. */
     private void repair() {
-        room.check();
+        room.watch();
         List<RecordedObjects> before = new ArrayList<>();
         try {
             for (AddressCursor cursor : cursors) {
@@ -131,7 +138,7 @@ final class AddressMarks implements Marks {
                     return;
                 }
             }
-            throw new HeapChanged(MOVED);
+            throw HeapChanged.MOVED;
         } finally {
             before.forEach(RecordedObjects::close);
         }
@@ -139,13 +146,13 @@ final class AddressMarks implements Marks {
 
     /** False if another collection came between. Objects that were promoted need no handle any more. */
     private boolean markAgain(List<RecordedObjects> recorded) {
-        EdgeBatch batch = new EdgeBatch();
-        AddressCursor scratch = new AddressCursor();
+
         for (int i = 0; i < recorded.size(); i++) {
             AddressCursor owner = cursors.get(i);
             owner.young.close();
             owner.young = new RecordedObjects(room, numbered);
             for (int done = 0; recorded.get(i).copyTo(batch, done); done += batch.count) {
+                room.watch();
                 if (!scratch.tryLocate(batch)) {
                     return false;
                 }
@@ -153,7 +160,7 @@ final class AddressMarks implements Marks {
                     long cell = scratch.cells[k];
                     Raw.putInt(cell, numbered ? batch.to[k] : Raw.getInt(cell) | MarkPages.bit(scratch.details[k]));
                     if (MarkPages.zone(scratch.details[k]) != MarkPages.OLD) {
-                        owner.keep(batch.target(k), batch.to[k]);
+                        owner.keep(batch, k);
                     }
                 }
             }
@@ -181,7 +188,11 @@ final class AddressMarks implements Marks {
         boolean tryLocate(EdgeBatch edges) {
             int count = edges.count;
             long[] places = cells;
-            addresses.read(edges.untypedTargets, count, places);
+            for (int start = 0; start < count; start += Handle.RUN) {
+                // As an Object: if C2 could see an Object[], it would call into the VM for each address.
+                Handle<?> targets = edges.targets;
+                addresses.read(targets.value(), start, count, places);
+            }
             if (isStale()) {
                 return false;
             }
@@ -209,7 +220,7 @@ final class AddressMarks implements Marks {
                 } else if (MarkPages.zone(detail) == MarkPages.NEWBORN) {
                     exceptions[exceptionCount++] = ~i;
                 } else if (MarkPages.zone(detail) == MarkPages.YOUNG) {
-                    keep(edges.target(i), edges.to[i]);
+                    keep(edges, i);
                 }
             }
             edges.exceptionCount = exceptionCount;
@@ -250,8 +261,8 @@ final class AddressMarks implements Marks {
         }
 
         @Override
-        public void keep(Object object, int id) {
-            young.addIfRoom(object, id, handleBytesPerThread);
+        public void keep(EdgeBatch edges, int index) {
+            young.addIfRoom(edges, index, handleBytesPerThread);
         }
     }
 }

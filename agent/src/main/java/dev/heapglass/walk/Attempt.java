@@ -1,8 +1,9 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.base.HeapChanged;
 import dev.heapglass.base.HeapUse;
 import dev.heapglass.base.Progress;
-import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.handles.Handle;
 import dev.heapglass.hotspot.Shapes;
 import dev.heapglass.refs.Marking;
 import dev.heapglass.refs.Reachability;
@@ -16,8 +17,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +28,15 @@ import org.jspecify.annotations.Nullable;
  * frames hold, then references as {@link ReferenceProcessing} decides. Unless they say otherwise, methods are the leader's.
  */
 final class Attempt implements Marking, Unwalked, AutoCloseable {
-    /** What an attempt is given. {@code restartOnResize} is false once starting again has not helped. */
+    /** What an attempt is given. {@code mayStartAgain} is false once starting again has not helped. */
     record Setup(
             Shapes shapes,
-            LoadedClasses classes,
+            Supplier<Class<?>[]> loadedClasses,
             Frames.Reading frames,
             ReferenceProcessing references,
             @Nullable GraphSink sink,
             int threads,
-            boolean restartOnResize) {}
+            boolean mayStartAgain) {}
 
     final Shapes shapes;
     final LoadedClasses classes;
@@ -42,12 +44,14 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     final ClassPlans plans;
     final WalkThreads walkThreads;
     final Marks marks;
+    final HeapRoom room;
+    final boolean mayStartAgain;
     final ResizingMaps maps;
     final DrainingQueues queues;
 
     private final Frames.Reading frames;
     private final ReferenceProcessing references;
-    private final HeapRoom room;
+
     private final Progress progress;
     private final List<ReferenceProcessing.Discoverer> spareDiscoverers = new ArrayList<>();
     private final List<Tracer> tracers = new CopyOnWriteArrayList<>();
@@ -59,28 +63,33 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     /** Each with the id of its reference. */
     private RecordedObjects referents;
 
+    /** One slot, through which a referent gets into {@link #referents}. */
+    private final Handle<@Nullable Object[]> referent;
+
     private int threadsRead;
     private long stackOnlyBytes;
     private @Nullable List<ClassTotal> liveClasses;
 
-    Attempt(Setup setup, BiFunction<WalkThreads, HeapRoom, Marks> newMarks, HeapRoom room, Progress progress) {
+    Attempt(Setup setup, Function<WalkThreads, Marks> newMarks, HeapRoom room, Progress progress) {
         this.shapes = setup.shapes();
-        this.classes = setup.classes();
+        this.classes = new LoadedClasses(setup.loadedClasses().get(), shapes, room.handles);
         this.frames = setup.frames();
         this.references = setup.references();
         this.sink = setup.sink();
         this.room = room;
+        this.mayStartAgain = setup.mayStartAgain();
         this.progress = progress;
-        plans = new ClassPlans(shapes, sink != null);
+        plans = new ClassPlans(shapes, sink != null, room.handles);
+        referent = room.handles.newArray(1);
         walkThreads = new WalkThreads(setup.threads(), room, () -> newTracer().drain(false));
-        maps = new ResizingMaps(setup.restartOnResize(), this::doubt);
+        maps = new ResizingMaps(setup.mayStartAgain(), this::doubt, room);
         queues = new DrainingQueues(room, sink != null);
         threads = new RecordedObjects(room, sink != null);
         referents = new RecordedObjects(room, sink != null);
         for (int i = 0; i < setup.threads(); i++) {
-            spareDiscoverers.add(references.newDiscoverer(room::reserve));
+            spareDiscoverers.add(references.newDiscoverer(room.handles));
         }
-        marks = newMarks.apply(walkThreads, room);
+        marks = newMarks.apply(walkThreads);
         leader = newTracer();
     }
 
@@ -94,6 +103,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
         }
         traceFields();
         frames.awaitBusyThreads();
+        room.resume();
         stackOnlyBytes = drain(Reachability.STACK).bytes();
         references.process(this);
         liveClasses = totals();
@@ -131,8 +141,9 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     }
 
     @Override
-    public void keepAlive(Reference<?> reference, Object referent) {
-        referents.add(referent, sink == null ? 0 : leader.peek(reference));
+    public void keepAlive(Reference<?> reference, Object object) {
+        referent.value()[0] = object;
+        referents.add(referent, 0, sink == null ? 0 : leader.peek(reference));
     }
 
     @Override
@@ -162,9 +173,9 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     }
 
     /** Any thread. */
-    void reachedThread(Object thread, int id) {
+    void reachedThread(ObjectBatch batch, int index) {
         synchronized (threads) {
-            threads.add(thread, id);
+            threads.add(batch.objects, index, batch.ids[index]);
         }
     }
 
@@ -173,22 +184,21 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
         doubts.add(sentence);
     }
 
-    /** Any thread, every millisecond or so: throws if the attempt must end. Returns the count of GC events. */
-    long checkpoint(long moreBytes) {
+    /** Any thread, every millisecond or so: throws if the attempt must end.  */
+    void checkpoint(long moreBytes) {
         long bytes = reportedBytes.addAndGet(moreBytes);
         walkThreads.throwIfStopped();
         progress.report("walking", bytes, Math.max(bytes, room.usedAtStart()));
         marks.verify();
         if (bytes > 2 * room.usedAtStart() && bytes > 2 * HeapUse.usedBytes()) {
-            throw new HeapChanged("the host replaced objects faster than they could be counted");
+            throw HeapChanged.OUTRUN;
         }
-        return room.check();
     }
 
     @Override
     public void close() {
         walkThreads.close();
-        tracers.forEach(Tracer::release);
+
         marks.close();
         queues.close();
         threads.close();
@@ -229,6 +239,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
             frames.locals(thread, local -> leader.follow(id, Link.LOCAL.label(), local));
             drainNowAndThen(threadsRead++);
             progress.checkCancelled();
+            room.watch();
         }
     }
 
@@ -240,7 +251,7 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
     }
 
     private Stream<ClassCounters.Counter> counters() {
-        return tracers.stream().flatMap(Tracer::counters).filter(counter -> counter.instances > 0);
+        return tracers.stream().flatMap(tracer -> tracer.counters().stream()).filter(counter -> counter.instances > 0);
     }
 
     private Traced traced() {

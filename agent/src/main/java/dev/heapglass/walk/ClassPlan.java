@@ -1,24 +1,28 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.handles.Handle;
 import dev.heapglass.jdk.JdkMap;
+import dev.heapglass.jdk.JdkQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one attempt scans the instances of a class. It holds the class, so it must not outlive the attempt.
+ * How one attempt scans the instances of a class. It does not keep the class alive.
  *
  * @param bytes an instance's size; for an array, the offset of its first element
  * @param elementBytes 0 unless it is an array class
  * @param table where an instance keeps its hash table, if it is one of the JDK's maps
+ * @param queue the fields of the JDK's queue that it is, or is a node of
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared with the Shape that it came from; never changed.
 record ClassPlan(
-        Class<?> type,
+        Handle<Class<?>> type,
         WalkedClass walked,
         Kind kind,
         int bytes,
         int elementBytes,
         int[] referenceOffsets,
-        @Nullable JdkMap table) {
+        @Nullable JdkMap table,
+        @Nullable JdkQueue queue) {
 
     /** What an instance needs besides having its fields followed. */
     enum Kind {

@@ -1,6 +1,8 @@
 package dev.heapglass.walk;
 
 import dev.heapglass.base.AgentClasses;
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.hotspot.Shape;
 import dev.heapglass.hotspot.Shapes;
 import dev.heapglass.jdk.JdkClasses;
@@ -12,6 +14,7 @@ import java.lang.module.ModuleDescriptor;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of the classes that one attempt has met. Thread-safe. */
@@ -19,19 +22,35 @@ final class ClassPlans {
 
     private static final int[] NO_OFFSETS = {};
 
+    /** Its plan and counters, and its rows in the result. */
+    private static final int BYTES_PER_CLASS = 512;
+
     private final Shapes shapes;
     private final boolean hideAgent;
-    private final IdentityHashMap<Class<?>, ClassPlan> plans = new IdentityHashMap<>();
-    private final IdentityHashMap<ClassLoader, String> loaderNames = new IdentityHashMap<>();
-    private final IdentityHashMap<Module, String> moduleNames = new IdentityHashMap<>();
+    private final HandleStore store;
+    private final Handle<IdentityHashMap<Class<?>, ClassPlan>> plans;
 
-    ClassPlans(Shapes shapes, boolean hideAgent) {
+    /** By loader or module, so that the classes of one share a string. */
+    private final Handle<IdentityHashMap<Object, String>> names;
+
+    ClassPlans(Shapes shapes, boolean hideAgent, HandleStore store) {
+        this.store = store;
+        this.plans = store.hold(new IdentityHashMap<>());
+        this.names = store.hold(new IdentityHashMap<>());
         this.shapes = shapes;
         this.hideAgent = hideAgent;
     }
 
-    synchronized ClassPlan of(Object instance) {
-        return plans.computeIfAbsent(instance.getClass(), type -> plan(type, instance));
+    /** The plan for the object in a slot. That is read anew at each step, since a step may wait for a lock or for room. */
+    synchronized ClassPlan of(Handle<@Nullable Object[]> objects, int index) {
+        Class<?> type = Objects.requireNonNull(objects.value()[index]).getClass();
+        ClassPlan plan = plans.value().get(type);
+        if (plan == null) {
+            store.reserve(BYTES_PER_CLASS);
+            plan = plan(type, type.isArray() ? null : shapes.of(Objects.requireNonNull(objects.value()[index])));
+            plans.value().put(type, plan);
+        }
+        return plan;
     }
 
     /** Whether this attempt leaves out the class {@code type} itself, with its statics, and its instances. */
@@ -43,9 +62,9 @@ final class ClassPlans {
         return hideAgent && AgentClasses.isOurLoader(loader);
     }
 
-    private ClassPlan plan(Class<?> type, Object instance) {
+    private ClassPlan plan(Class<?> type, @Nullable Shape shape) {
         WalkedClass walked = new WalkedClass(
-                plans.size(),
+                plans.value().size(),
                 type.getName(),
                 moduleName(type),
                 JdkClasses.isJdk(type),
@@ -53,32 +72,32 @@ final class ClassPlans {
                 loaderName(type),
                 new WeakReference<>(type));
         JdkMap table = JdkMap.of(type);
-        Kind kind = table != null && !hides(type) ? Kind.MAP : kind(type, instance);
-        if (type.isArray()) {
+        JdkQueue queue = JdkQueue.of(type);
+        Kind kind = table != null && !hides(type) ? Kind.MAP : kind(type);
+        Handle<Class<?>> handle = store.weakly(type);
+        if (shape == null) {
             int base = Raw.arrayBaseOffset(type);
-            return new ClassPlan(type, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null);
+            return new ClassPlan(handle, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null, null);
         }
-        Shape shape = shapes.of(instance);
-        return new ClassPlan(type, walked, kind, shape.instanceBytes(), 0, shape.referenceOffsets(), table);
+        return new ClassPlan(handle, walked, kind, shape.instanceBytes(), 0, shape.referenceOffsets(), table, queue);
     }
 
-    private Kind kind(Class<?> type, Object instance) {
-        if (instance instanceof Unwalked || instance instanceof WalkConsumer || hides(type)) {
+    private Kind kind(Class<?> type) {
+        JdkQueue queue = JdkQueue.of(type);
+        if (Unwalked.class.isAssignableFrom(type) || WalkConsumer.class.isAssignableFrom(type) || hides(type)) {
             return Kind.LEFT_OUT;
         } else if (type.isArray()) {
-            return instance instanceof Object[] ? Kind.OBJECT_ARRAY : Kind.PLAIN;
-        } else if (instance instanceof Class) {
+            return type.getComponentType().isPrimitive() ? Kind.PLAIN : Kind.OBJECT_ARRAY;
+        } else if (type == Class.class) {
             return Kind.MIRROR;
-        } else if (instance instanceof ClassLoader) {
+        } else if (ClassLoader.class.isAssignableFrom(type)) {
             return Kind.LOADER;
-        } else if (instance instanceof Reference) {
+        } else if (Reference.class.isAssignableFrom(type)) {
             return Kind.REFERENCE;
-        } else if (instance instanceof Thread) {
+        } else if (Thread.class.isAssignableFrom(type)) {
             return Kind.THREAD;
-        } else if (JdkQueue.isQueue(type)) {
-            return Kind.QUEUE;
-        } else if (JdkQueue.isNode(type)) {
-            return Kind.QUEUE_NODE;
+        } else if (queue != null) {
+            return queue.node() == type ? Kind.QUEUE_NODE : Kind.QUEUE;
         }
         return JdkClasses.isStackChunk(type) ? Kind.STACK_CHUNK : Kind.PLAIN;
     }
@@ -87,7 +106,7 @@ final class ClassPlans {
         ModuleDescriptor descriptor = type.getModule().getDescriptor();
         return descriptor == null
                 ? null
-                : moduleNames.computeIfAbsent(type.getModule(), module -> descriptor.toNameAndVersion());
+                : names.value().computeIfAbsent(type.getModule(), module -> descriptor.toNameAndVersion());
     }
 
     private String loaderName(Class<?> type) {
@@ -95,8 +114,10 @@ final class ClassPlans {
         String permanent = JdkClasses.permanentLoaderName(loader);
         return permanent != null
                 ? permanent
-                : loaderNames.computeIfAbsent(
-                        loader,
-                        key -> key.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(key)));
+                : names.value()
+                        .computeIfAbsent(
+                                loader,
+                                key -> key.getClass().getName() + "@"
+                                        + Integer.toHexString(System.identityHashCode(key)));
     }
 }

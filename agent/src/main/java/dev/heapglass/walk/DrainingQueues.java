@@ -2,6 +2,7 @@ package dev.heapglass.walk;
 
 import dev.heapglass.jdk.JdkQueue;
 import dev.heapglass.jdk.Raw;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,22 +25,13 @@ final class DrainingQueues implements AutoCloseable {
         queues = new RecordedObjects(room, numbered);
     }
 
-    @SuppressWarnings("ReferenceEquality") // Nodes.
-    void reachedQueue(Object queue, int id) {
-        JdkQueue fields = JdkQueue.of(queue);
-        if (Raw.reference(queue, fields.head()) != Raw.reference(queue, fields.tail())) {
-            synchronized (this) {
-                queues.add(queue, id);
-            }
-        }
+    /** For a queue that is not empty. */
+    synchronized void reached(ObjectBatch batch, int index) {
+        queues.add(batch.objects, index, batch.ids[index]);
     }
 
-    /** After the node's fields are read. */
-    @SuppressWarnings("ReferenceEquality") // Nodes.
-    void reachedNode(Object node) {
-        if (Raw.reference(node, JdkQueue.of(node).next()) == node) {
-            overtaken = true;
-        }
+    void reachedDequeuedNode() {
+        overtaken = true;
     }
 
     /** Follows the present head of each queue if the walk has been overtaken, and says whether it has. */
@@ -49,17 +41,19 @@ final class DrainingQueues implements AutoCloseable {
         }
         overtaken = false;
         for (int i = 0; ; i++) {
-            Object queue;
+            Object first;
             int id;
+            long head;
             synchronized (this) {
                 if (i == queues.size()) {
                     return true;
                 }
-                queue = queues.object(i);
+                head = Objects.requireNonNull(JdkQueue.of(queues.object(i).getClass()))
+                        .head();
                 id = queues.id(i);
+                first = Raw.reference(queues.object(i), head);
             }
-            long head = JdkQueue.of(queue).head();
-            follower.follow(id, (int) head, Raw.reference(queue, head));
+            follower.follow(id, (int) head, first);
         }
     }
 

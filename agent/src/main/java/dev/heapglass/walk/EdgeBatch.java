@@ -1,6 +1,7 @@
 package dev.heapglass.walk;
 
-import java.util.Arrays;
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's batch of edges on their way through the marks. Batches let many cache misses be in flight at once. */
@@ -9,6 +10,7 @@ final class EdgeBatch {
 
     final int[] from = new int[CAPACITY];
     final int[] labels = new int[CAPACITY];
+
     /** The targets' ids, if the marks number objects. */
     final int[] to = new int[CAPACITY];
 
@@ -17,18 +19,20 @@ final class EdgeBatch {
      * the index if this edge marked it and it was allocated during the walk.
      */
     final int[] exceptions = new int[CAPACITY];
+
     /** Our own copies of the references: the host may change a field between two reads. */
-    @Nullable
-    Object[] targets = new Object[CAPACITY];
-    /** {@link #targets} with its type hidden from the compiler, for {@code Addresses.at}. */
-    Object untypedTargets = targets;
+    Handle<@Nullable Object[]> targets;
 
     int count;
     int exceptionCount;
 
+    EdgeBatch(HandleStore store) {
+        targets = store.newArray(CAPACITY);
+    }
+
     @SuppressWarnings("NullAway") // Slots below count are filled.
     Object target(int index) {
-        return targets[index];
+        return targets.value()[index];
     }
 
     /** The slots keep their targets until they are overwritten or swept. */
@@ -37,14 +41,6 @@ final class EdgeBatch {
     }
 
     void sweep() {
-        Arrays.fill(targets, count, CAPACITY, null);
-    }
-
-    /** Moves to a new array: a store into a young one skips most of the write barrier and dirties no card. */
-    void rejuvenate() {
-        @Nullable Object[] old = targets;
-        targets = old.clone();
-        Arrays.fill(old, null);
-        untypedTargets = targets;
+        Handle.erase(targets, count, CAPACITY);
     }
 }

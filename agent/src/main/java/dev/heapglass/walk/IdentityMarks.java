@@ -10,7 +10,7 @@ final class IdentityMarks implements Marks {
     private final ObjectRecorder recorder;
 
     IdentityMarks(HeapRoom room) {
-        recorder = new ObjectRecorder(room.budget(), room::reserve);
+        recorder = new ObjectRecorder(room.budget(), room.handles);
     }
 
     @Override
@@ -52,7 +52,7 @@ final class IdentityMarks implements Marks {
             edges.exceptionCount = 0;
             for (int i = 0; i < edges.count; i++) {
                 int before = recorder.size();
-                edges.to[i] = recorder.find(edges.target(i));
+                edges.to[i] = recorder.find(edges.targets, i, hashes[i]);
                 if (edges.to[i] <= before) {
                     edges.exceptions[edges.exceptionCount++] = i;
                 }
@@ -67,7 +67,7 @@ final class IdentityMarks implements Marks {
 
         @Override
         public int peek(EdgeBatch edges) {
-            return Math.max(0, recorder.maybeFind(edges.target(0)));
+            return Math.max(0, recorder.maybeFind(edges.targets, 0, hashes[0]));
         }
     }
 }

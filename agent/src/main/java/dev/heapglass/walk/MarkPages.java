@@ -1,9 +1,10 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.base.HeapChanged;
 import dev.heapglass.hotspot.Addresses;
 import dev.heapglass.hotspot.Generations;
 import dev.heapglass.hotspot.Generations.Space;
-import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.hotspot.VmStructures;
 import dev.heapglass.jdk.Raw;
 import dev.heapglass.jdk.VmFlags;
 import dev.heapglass.memory.NativeInts;
@@ -16,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  * marked. A page has a cell for each place where an object can start: a bit, or an int if objects are numbered. That is
  * 1/128 or 1/4 of the granule, and twice as much with compact headers.
  *
- * <p>The page of an old granule outlasts young collections. Its first object is kept as a witness: G1 moves or frees a
- * region as a whole, and cannot free one that holds a live object, so while the witness stays put, so does the rest.
+ * <p>The page of an old granule outlasts young collections. {@link Witnesses} tell when it does not.
  */
 final class MarkPages implements AutoCloseable {
     /** Zone: marks here hold until a witness says otherwise. */
@@ -29,7 +29,6 @@ final class MarkPages implements AutoCloseable {
 
     private static final int ZONE_MASK = 3;
     private static final int ZONE_SHIFT = 30;
-    private static final int RETIRED = -1;
 
     /** A granule is half of G1's smallest region. */
     private static final int GRANULE_SHIFT = 19;
@@ -53,9 +52,7 @@ final class MarkPages implements AutoCloseable {
     private final NativeInts savedPages;
     private final NativeInts youngGranules;
     private final NativeInts sparePages;
-    private final ObjectRecorder witnesses;
-    /** Two ints a witness: its granule, or {@link #RETIRED} once it has moved, and its offset there. */
-    private final NativeInts witnessPlaces;
+    private final Witnesses witnesses;
 
     private final BitSet freeAtStart = new BitSet();
     private int youngCount;
@@ -78,8 +75,7 @@ final class MarkPages implements AutoCloseable {
         savedPages = new NativeInts(room.budget(), 0);
         youngGranules = new NativeInts(room.budget(), 0);
         sparePages = new NativeInts(room.budget(), 0);
-        witnessPlaces = new NativeInts(room.budget(), 0);
-        witnesses = new ObjectRecorder(room.budget(), room::reserve);
+        witnesses = new Witnesses(addresses, VmStructures.running().g1Liveness(), room);
         for (int granule = 0; generations != null && granule < granules; granule++) {
             freeAtStart.set(granule, generations.spaceAt(startOf(granule)) == Space.FREE);
         }
@@ -98,7 +94,7 @@ final class MarkPages implements AutoCloseable {
             int granule = granule(address);
             long entry = directory[granule];
             if (entry == 0) {
-                entry = addPage(granule, address, edges.target(i));
+                entry = addPage(granule, address, edges, i);
             }
             int cell = cell(address);
             places[i] = (entry & ~ZONE_MASK) + (long) (cell >>> cellsPerIntShift) * Integer.BYTES;
@@ -136,7 +132,7 @@ final class MarkPages implements AutoCloseable {
 
     /** Of the first target, which has been located. */
     boolean savedBit(EdgeBatch edges) {
-        long address = addresses.at(edges.untypedTargets, 0);
+        long address = addresses.at(edges.targets.value(), 0);
         int word = pageStarts.get(granule(address)) + cell(address) / Integer.SIZE;
         return word < savedPages.size() && (savedPages.get(word) & (1 << cell(address))) != 0;
     }
@@ -152,20 +148,13 @@ final class MarkPages implements AutoCloseable {
 
     /** After a collection, while no thread marks: takes away the pages whose witnesses have moved. Counts their marks. */
     long dropMovedPages() {
-        EdgeBatch one = new EdgeBatch();
-        long marks = 0;
-        for (int i = 0; i < witnesses.size(); i++) {
-            int granule = witnessPlaces.get(2 * i);
-            one.targets[0] = witnesses.at(i + 1);
-            if (granule != RETIRED
-                    && addresses.at(one.untypedTargets, 0) != startOf(granule) + witnessPlaces.get(2 * i + 1)) {
-                // The witness counts even if it was only looked up.
-                marks += Math.max(1, marksIn(granule));
-                dropPage(granule);
-                witnessPlaces.set(2 * i, RETIRED);
-            }
-        }
-        return marks;
+        long[] marks = {0};
+        witnesses.forEachMoved(granule -> {
+            // The witness counts even if it was only looked up.
+            marks[0] += Math.max(1, marksIn(granule));
+            dropPage(granule);
+        });
+        return marks[0];
     }
 
     @Override
@@ -176,7 +165,6 @@ final class MarkPages implements AutoCloseable {
         youngGranules.close();
         sparePages.close();
         witnesses.close();
-        witnessPlaces.close();
     }
 
     private int marksIn(int granule) {
@@ -195,15 +183,13 @@ final class MarkPages implements AutoCloseable {
         sparePages.set(spareCount++, pageStarts.get(granule));
     }
 
-    private synchronized long addPage(int granule, long address, Object object) {
+    private synchronized long addPage(int granule, long address, EdgeBatch edges, int index) {
         if (directory[granule] != 0) {
             return directory[granule];
         }
         int zone = zoneOf(granule);
         if (zone == OLD) {
-            witnesses.allocate(object);
-            witnessPlaces.add(granule);
-            witnessPlaces.add((int) address & GRANULE_MASK);
+            witnesses.add(granule, address, edges, index);
         } else {
             youngGranules.growTo(youngCount + 1);
             youngGranules.set(youngCount++, granule);

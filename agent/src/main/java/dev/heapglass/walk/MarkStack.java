@@ -1,7 +1,8 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
@@ -17,23 +18,23 @@ final class MarkStack {
     /** On a wide tree the stack overflows in every round, and a new packet each time would be 3 bytes of garbage an object. */
     private final Deque<Work.Packet> spares = new ArrayDeque<>();
 
+    private final HandleStore store;
     private final int[] ids;
-    private @Nullable Object[] objects = new Object[CAPACITY];
+    private Handle<@Nullable Object[]> objects;
     private int size;
 
-    MarkStack(boolean numbered) {
-        ids = new int[numbered ? CAPACITY : 0];
+    MarkStack(HandleStore store, boolean numbered) {
+        this.store = store;
+        this.ids = new int[numbered ? CAPACITY : 0];
+        this.objects = store.newArray(CAPACITY);
     }
 
     int size() {
         return size;
     }
 
-    void push(Object object, int id) {
-        if (ids.length != 0) {
-            ids[size] = id;
-        }
-        objects[size++] = object;
+    void push(EdgeBatch edges, int index) {
+        copy(edges.targets, edges.to, index, objects, ids, size++, 1);
     }
 
     /** Pushes the targets of the edges that are no exception. */
@@ -44,7 +45,8 @@ final class MarkStack {
         for (int k = edges.exceptionCount - 1; k >= 0; k--) {
             int exception = edges.exceptions[k];
             int hole = base + (exception >= 0 ? exception : ~exception);
-            objects[hole] = objects[--top];
+            @Nullable Object[] slots = objects.value();
+            slots[hole] = slots[--top];
             if (ids.length != 0) {
                 ids[hole] = ids[top];
             }
@@ -56,9 +58,11 @@ final class MarkStack {
     void load(Work.Packet packet) {
         size = packet.size;
         copy(packet.objects, packet.ids, 0, objects, ids, 0, size);
-        packet.release();
         if (spares.size() < MOST_SPARES) {
+            Handle.erase(packet.objects, 0, size);
             spares.push(packet);
+        } else {
+            packet.objects.release();
         }
     }
 
@@ -70,8 +74,9 @@ final class MarkStack {
 
     /** Gives up the older half. */
     Work.Packet split() {
+        store.reserve(Work.Packet.bytes(ids.length != 0));
         int half = size / 2;
-        Work.Packet packet = spares.isEmpty() ? new Work.Packet(ids.length != 0) : spares.pop();
+        Work.Packet packet = spares.isEmpty() ? new Work.Packet(store, ids.length != 0) : spares.pop();
         copy(objects, ids, 0, packet.objects, packet.ids, 0, half);
         packet.size = half;
         size -= half;
@@ -80,29 +85,30 @@ final class MarkStack {
     }
 
     void sweep() {
-        Arrays.fill(objects, size, CAPACITY, null);
+        Handle.erase(objects, size, CAPACITY);
     }
 
-    void clear() {
-        size = 0;
-        sweep();
-    }
-
-    /** As {@link EdgeBatch#rejuvenate}. */
-    void rejuvenate() {
-        spares.clear();
-        @Nullable Object[] old = objects;
-        objects = old.clone();
-        Arrays.fill(old, null);
+    /** After a collection: see {@link HandleStore#youngCopyOf}. */
+    void moveToYoungArrays() {
+        while (!spares.isEmpty()) {
+            spares.pop().objects.release();
+        }
+        objects = store.youngCopyOf(objects);
     }
 
     /** Following a linked list moves one object at a time, and then a call of the copying stub would be half the cost. */
     private void copy(
-            @Nullable Object[] from, int[] fromIds, int start, @Nullable Object[] to, int[] toIds, int at, int count) {
+            Handle<@Nullable Object[]> from,
+            int[] fromIds,
+            int start,
+            Handle<@Nullable Object[]> to,
+            int[] toIds,
+            int at,
+            int count) {
         if (count == 1) {
-            to[at] = from[start];
+            to.value()[at] = from.value()[start];
         } else {
-            System.arraycopy(from, start, to, at, count);
+            System.arraycopy(from.value(), start, to.value(), at, count);
         }
         if (ids.length != 0) {
             System.arraycopy(fromIds, start, toIds, at, count);

@@ -2,7 +2,7 @@ package dev.heapglass.walk;
 
 import java.util.function.Predicate;
 
-/** The set of objects that one attempt has reached. Nothing is written into an object. */
+/** The set of objects that one attempt has reached.  */
 interface Marks extends AutoCloseable {
     /** {@code address} or {@code identity}. */
     String name();
@@ -30,8 +30,8 @@ interface Marks extends AutoCloseable {
         /** Marks the located targets and lists the exceptions. Calls must not overlap, whichever cursor they are on. */
         void claim(EdgeBatch edges);
 
-        /** Makes the mark of a newborn target outlast a collection. Otherwise it may be counted again after one. */
-        default void keep(Object newborn, int id) {}
+        /** Makes the mark of a target that was allocated during the walk outlast a collection. Otherwise it may be counted again after one. */
+        default void keep(EdgeBatch edges, int index) {}
 
         /** 0 if the first located target is unmarked; otherwise its id, if objects are numbered. */
         int peek(EdgeBatch edges);

@@ -1,5 +1,8 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.base.HeapChanged;
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.jdk.Raw;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,22 +19,38 @@ final class NewObjects {
 
     private static final int LONGEST_CHAIN = 1 << 20;
 
+    /** So long a chain is likely to be a queue's history, which a GC or the scheduler has let pile up behind our handle. */
+    private static final int LONGEST_COUNTED = 1 << 14;
+
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It has no stack trace and never changes.
+    private static final HeapChanged OUTGROWN = new HeapChanged("a linked list grew as fast as it was followed");
+
+    private final boolean startAgain;
     private final Consumer<String> doubts;
+    private final HandleStore store;
     /** Admitted since the last round began. */
     private int admitted;
     /** For how many rounds in a row some were. */
     private int depth;
 
     /** The last node of the chain that is being followed, when we looked. */
-    private @Nullable Object end;
+    private @Nullable Handle<Object> end;
 
-    NewObjects(Consumer<String> doubts) {
+    /** @param startAgain whether a long chain ends the attempt, or else is followed to its end with only its start counted */
+    NewObjects(boolean startAgain, Consumer<String> doubts, HandleStore store) {
+        this.startAgain = startAgain;
+        this.store = store;
         this.doubts = doubts;
     }
 
     /** How many new objects top the stack. */
     int pending() {
         return admitted;
+    }
+
+    /** Whether the new objects that top the stack are to be scanned but not counted. */
+    boolean arePastCounting() {
+        return admitted > 0 && depth >= LONGEST_COUNTED;
     }
 
     /** Before each batch of edges is pushed. */
@@ -44,35 +63,41 @@ final class NewObjects {
     }
 
     /** Whether an object has one link to its own class, or has none and a null field that could become one. */
-    static boolean mayBeNode(Object object, ClassPlan plan) {
+    static boolean mayBeNode(EdgeBatch edges, int index, ClassPlan plan) {
         int links = 0;
         boolean open = false;
         for (int offset : plan.referenceOffsets()) {
-            Object field = Raw.reference(object, offset);
+            Object field = Raw.reference(edges.target(index), offset);
             open |= field == null;
-            links += field != null && field.getClass() == plan.type() ? 1 : 0;
+            links += field != null && field.getClass() == plan.type().value() ? 1 : 0;
         }
         return (plan.kind() == ClassPlan.Kind.PLAIN || plan.kind() == ClassPlan.Kind.QUEUE_NODE)
                 && (links == 1 || (links == 0 && open));
     }
 
-    /** Whether to count and scan it. */
-    @SuppressWarnings("ReferenceEquality") // A host's equals must not run.
-    boolean admit(Object object, ClassPlan plan, boolean mayBeNode) {
+    /** Whether to scan it. */
+    boolean admit(EdgeBatch edges, int index, ClassPlan plan, boolean mayBeNode) {
         if (mayBeNode && depth >= DEPTH_TO_MEASURE) {
-            if (depth >= LONGEST_CHAIN) {
+            if (depth >= LONGEST_COUNTED && startAgain) {
+                throw OUTGROWN;
+            } else if (depth >= LONGEST_CHAIN) {
                 doubts.accept("The host made instances of " + plan.walked().name()
                         + " as fast as they were counted, so their number is uncertain.");
                 return false;
-            } else if (end == null && next(object, plan) != null) {
-                end = endOf(object, plan);
-            } else if (end != null && end.getClass() == plan.type() && next(end, plan) == object) {
+            } else if (end == null && next(edges.target(index), plan) != null) {
+                end = store.weakly(endOf(edges.target(index), plan));
+            } else if (end != null && follows(end.valueIfAlive(), edges.target(index), plan)) {
                 end = null;
                 return false;
             }
         }
         admitted++;
         return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A host's equals must not run.
+    private static boolean follows(@Nullable Object last, Object node, ClassPlan plan) {
+        return last != null && last.getClass() == node.getClass() && next(last, plan) == node;
     }
 
     /** A chain with no end in sight, such as a ring, gets one that leads nowhere. */
@@ -92,7 +117,9 @@ final class NewObjects {
     private static @Nullable Object next(Object node, ClassPlan plan) {
         for (int offset : plan.referenceOffsets()) {
             Object field = Raw.reference(node, offset);
-            if (field != null && field != node && field.getClass() == plan.type()) {
+            if (field != null
+                    && field != node
+                    && field.getClass() == plan.type().value()) {
                 return field;
             }
         }

@@ -1,7 +1,8 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.jdk.Raw;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,51 +15,54 @@ final class ObjectBatch {
 
     final int[] ids = new int[CAPACITY];
     final int[] classHints = new int[CAPACITY];
-    /** The indexes of the objects that hold something, and for each an offset inside it that is worth loading. */
+    /** The indexes of the objects that hold something, and for each an offset inside it that is worth loading, and its counter. */
     final int[] holders = new int[CAPACITY];
 
     final int[] bodyOffsets = new int[CAPACITY];
+    final int[] counterIndexes = new int[CAPACITY];
 
-    @Nullable
-    Object[] objects = new Object[CAPACITY];
+    Handle<@Nullable Object[]> objects;
 
     int count;
 
     @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
     private int touched;
 
+    ObjectBatch(HandleStore store) {
+        objects = store.newArray(CAPACITY);
+    }
+
     @SuppressWarnings("NullAway") // Slots below count are filled.
     Object object(int index) {
-        return objects[index];
+        return objects.value()[index];
     }
 
     void readClassHints() {
-        @Nullable Object[] batch = objects;
         int[] hints = classHints;
-        for (int i = 0, n = count; i < n; i++) {
-            hints[i] = Raw.classHint(Objects.requireNonNull(batch[i]));
+        for (int start = 0, n = count; start < n; start += Handle.RUN) {
+            @Nullable Object[] batch = objects.value();
+            for (int i = 0, run = Handle.runLength(n - start); i < run; i++) {
+                hints[start + i] = Raw.classHint(Objects.requireNonNull(batch[start + i]));
+            }
         }
     }
 
     /** An object often ends in the cache line after its header's. */
     void loadBodies(int holderCount) {
-        @Nullable Object[] batch = objects;
         int[] indexes = holders;
         int[] offsets = bodyOffsets;
         int sum = 0;
-        for (int i = 0; i < holderCount; i++) {
-            sum += Raw.getByte(Objects.requireNonNull(batch[indexes[i]]), offsets[i]);
+        for (int start = 0; start < holderCount; start += Handle.RUN) {
+            @Nullable Object[] batch = objects.value();
+            for (int i = 0, run = Handle.runLength(holderCount - start); i < run; i++) {
+                sum += Raw.getByte(Objects.requireNonNull(batch[indexes[start + i]]), offsets[start + i]);
+            }
         }
         touched = sum;
     }
 
     /** Between rounds. */
     void sweep() {
-        Arrays.fill(objects, null);
-    }
-
-    /** Between rounds, as {@link EdgeBatch#rejuvenate}. */
-    void rejuvenate() {
-        objects = new Object[CAPACITY];
+        Handle.erase(objects, 0, CAPACITY);
     }
 }

@@ -1,12 +1,12 @@
 package dev.heapglass.walk;
 
 import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
 import dev.heapglass.memory.NativeInts;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class ObjectRecorder implements AutoCloseable {
     static final int ABSENT = -1;
 
-    private static final int CHUNK = 4096;
-    private static final long CHUNK_BYTES = HeapRoom.referenceArrayBytes(CHUNK);
+    private static final int CHUNK = 1024;
+    private static final long CHUNK_BYTES = HandleStore.arrayBytes(CHUNK);
     private static final int FIRST_CACHE_SHIFT = 9;
     private static final int COLLISION = 1;
 
     private final MemoryBudget budget;
-    private final LongConsumer reserveHeap;
-    private final List<@Nullable Object[]> chunks = new ArrayList<>();
+    private final HandleStore store;
+    private final List<Handle<@Nullable Object[]>> chunks = new ArrayList<>();
     /** Two ints a slot: twice the index plus the collision bit, or 0 if empty; and the object's hash. */
     private NativeInts cache;
 
@@ -44,10 +44,9 @@ final class ObjectRecorder implements AutoCloseable {
     private int size;
     private boolean frozen;
 
-    /** @param reserveHeap takes bytes from {@code budget} for a new chunk of handles, or throws */
-    ObjectRecorder(MemoryBudget budget, LongConsumer reserveHeap) {
+    ObjectRecorder(MemoryBudget budget, HandleStore store) {
         this.budget = budget;
-        this.reserveHeap = reserveHeap;
+        this.store = store;
         this.cache = new NativeInts(budget, 0);
     }
 
@@ -58,47 +57,65 @@ final class ObjectRecorder implements AutoCloseable {
 
     @Nullable
     Object at(int index) {
-        return index == 0 ? null : chunks.get(Objects.checkIndex(index - 1, size) / CHUNK)[(index - 1) % CHUNK];
+        return index == 0
+                ? null
+                : chunks.get(Objects.checkIndex(index - 1, size) / CHUNK).value()[(index - 1) % CHUNK];
     }
 
-    /** Appends, even null or an object that is recorded already. */
-    int allocate(@Nullable Object object) {
-        requireOpen();
-        if (size == chunks.size() * CHUNK) {
-            reserveHeap.accept(CHUNK_BYTES);
-            chunks.add(new Object[CHUNK]);
+    /** Takes the heap for one more entry if the budget has it right now, and says whether there is room. */
+    boolean makeRoom() {
+        if (isFull() && budget.tryTakeHeap(CHUNK_BYTES)) {
+            chunks.add(store.newArray(CHUNK));
         }
-        chunks.get(size / CHUNK)[size % CHUNK] = object;
+        return !isFull();
+    }
+
+    private boolean isFull() {
+        return size == chunks.size() * CHUNK;
+    }
+
+    /**
+     * Appends the object in a slot, even null or one that is recorded already. Objects are passed by their slots so that
+     * none is in our hands while we wait for memory.
+     */
+    int allocate(Handle<@Nullable Object[]> objects, int slot) {
+        requireOpen();
+        if (isFull()) {
+            store.reserve(CHUNK_BYTES);
+            chunks.add(store.newArray(CHUNK));
+        }
+        Handle<@Nullable Object[]> chunk = chunks.get(size / CHUNK);
+        chunk.value()[size % CHUNK] = objects.value()[slot];
         return ++size;
     }
 
-    /** The findable index of {@code object}, appending it if it has none. */
-    int find(@Nullable Object object) {
-        int index = maybeFind(object);
+    /** The findable index of the object in a slot, which has this identity hash. It is appended if it has none. */
+    int find(Handle<@Nullable Object[]> objects, int slot, int hash) {
+        int index = maybeFind(objects, slot, hash);
         if (index == ABSENT) {
             if (4L * findable >= 3L * cache.size() / 2) {
                 growCache();
             }
-            index = allocate(object);
-            insert(cache, cacheShift, index, System.identityHashCode(object));
+            index = allocate(objects, slot);
+            insert(cache, cacheShift, index, hash);
             findable++;
         }
         return index;
     }
 
-    /** The findable index of {@code object}, or {@link #ABSENT}. */
+    /** As {@link #find}, but {@link #ABSENT} if it has none. */
     @SuppressWarnings("ReferenceEquality") // Identity is the point.
-    int maybeFind(@Nullable Object object) {
+    int maybeFind(Handle<@Nullable Object[]> objects, int objectSlot, int hash) {
         requireOpen();
-        if (object == null) {
+        if (objects.value()[objectSlot] == null) {
             return 0;
         } else if (findable == 0) {
             return ABSENT;
         }
-        int hash = System.identityHashCode(object);
+
         for (int slot = home(hash, cacheShift); ; slot = next(slot, cacheShift)) {
             int entry = cache.get(2 * slot);
-            if (entry != 0 && cache.get(2 * slot + 1) == hash && at(entry >>> 1) == object) {
+            if (entry != 0 && cache.get(2 * slot + 1) == hash && at(entry >>> 1) == objects.value()[objectSlot]) {
                 return entry >>> 1;
             } else if ((entry & COLLISION) == 0) {
                 return ABSENT;
@@ -119,7 +136,7 @@ final class ObjectRecorder implements AutoCloseable {
     }
 
     /** Copies {@code count} entries from {@code firstIndex}, which is at least 1, to the start of {@code table}. */
-    void copyTo(@Nullable Object[] table, int firstIndex, int count) {
+    void copyTo(Handle<@Nullable Object[]> table, int firstIndex, int count) {
         if (!frozen) {
             throw new IllegalStateException("the recorder must be frozen before it is copied");
         }
@@ -127,16 +144,15 @@ final class ObjectRecorder implements AutoCloseable {
         for (int done = 0; done < count; ) {
             int from = firstIndex - 1 + done;
             int run = Math.min(count - done, CHUNK - from % CHUNK);
-            System.arraycopy(chunks.get(from / CHUNK), from % CHUNK, table, done, run);
+            System.arraycopy(chunks.get(from / CHUNK).value(), from % CHUNK, table.value(), done, run);
             done += run;
         }
     }
 
-    /** Drops the handles. Chunks that were promoted would otherwise keep young objects alive until an old collection. */
     @Override
     public void close() {
         freeze();
-        chunks.forEach(chunk -> Arrays.fill(chunk, null));
+        chunks.forEach(Handle::release);
         budget.giveHeap(chunks.size() * CHUNK_BYTES);
         chunks.clear();
         size = 0;

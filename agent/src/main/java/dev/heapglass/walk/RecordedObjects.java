@@ -1,23 +1,21 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.base.Refusal;
+import dev.heapglass.handles.Handle;
 import dev.heapglass.jdk.Raw;
 import dev.heapglass.memory.NativeInts;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A list of objects to come back to, each with an id if objects are numbered. Not thread-safe. */
 final class RecordedObjects implements AutoCloseable {
-    private final HeapRoom room;
     private final boolean numbered;
     private final ObjectRecorder recorder;
     private final NativeInts ids;
-    private boolean optional;
     private long gaps;
 
     RecordedObjects(HeapRoom room, boolean numbered) {
-        this.room = room;
         this.numbered = numbered;
-        this.recorder = new ObjectRecorder(room.budget(), this::reserve);
+        this.recorder = new ObjectRecorder(room.budget(), room.handles);
         this.ids = new NativeInts(room.budget(), 0);
     }
 
@@ -33,23 +31,19 @@ final class RecordedObjects implements AutoCloseable {
         return numbered ? ids.get(index) : 0;
     }
 
-    void add(Object object, int id) {
-        recorder.allocate(object);
+    /** Adds the object in a slot. */
+    void add(Handle<@Nullable Object[]> objects, int slot, int id) {
+        recorder.allocate(objects, slot);
         if (numbered) {
             ids.add(id);
         }
     }
 
-    /** Adds unless that would take the list past {@code maxBytes}, or past what the heap can spare at once. */
-    void addIfRoom(Object object, int id, long maxBytes) {
-        optional = true;
-        if (gaps > 0 || (long) recorder.size() * Raw.REFERENCE_BYTES >= maxBytes) {
-            gaps++;
-            return;
-        }
-        try {
-            add(object, id);
-        } catch (Refusal noRoom) {
+    /** Adds an edge's target, unless that would take the list past {@code maxBytes} or past what the heap can spare. */
+    void addIfRoom(EdgeBatch edges, int index, long maxBytes) {
+        if (gaps == 0 && (long) recorder.size() * Raw.REFERENCE_BYTES < maxBytes && recorder.makeRoom()) {
+            add(edges.targets, index, edges.to[index]);
+        } else {
             gaps++;
         }
     }
@@ -73,13 +67,5 @@ final class RecordedObjects implements AutoCloseable {
     public void close() {
         recorder.close();
         ids.close();
-    }
-
-    private void reserve(long bytes) {
-        if (optional) {
-            room.budget().takeHeap(bytes);
-        } else {
-            room.reserve(bytes);
-        }
     }
 }

@@ -1,8 +1,10 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.hotspot.HeapChanged;
+import dev.heapglass.base.HeapChanged;
+import dev.heapglass.handles.Handle;
 import dev.heapglass.jdk.JdkMap;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,62 +15,84 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResizingMaps {
     private static final long WAIT_NANOS = 5_000_000;
+    private static final int BYTES_PER_MAP = 256;
 
     private final boolean startAgain;
     private final Consumer<String> doubts;
-    private final IdentityHashMap<Object, Watched> byTable = new IdentityHashMap<>();
+    private final HeapRoom room;
+
+    /** By the identity hash of the table, which keeps nothing alive. */
+    private final Map<Integer, Watched> byTable = new HashMap<>();
+
     /** For all maps together, so that the walk ends whatever they do. */
     private volatile long patienceNanos = 2_000_000_000;
 
-    private record Watched(Object map, JdkMap fields) {}
+    private record Watched(Handle<Object> map, Handle<Object> table, JdkMap fields) {}
 
     /** @param startAgain whether to end the attempt, or else to go on and tell {@code doubts} */
-    ResizingMaps(boolean startAgain, Consumer<String> doubts) {
+    ResizingMaps(boolean startAgain, Consumer<String> doubts, HeapRoom room) {
         this.startAgain = startAgain;
         this.doubts = doubts;
+        this.room = room;
     }
 
     /** Before the fields of a large map are read. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // A lost update only waits a little longer.
-    void reached(Object map, JdkMap fields) {
-        for (long start = System.nanoTime(); patienceNanos > 0 && !fields.isSettled(map); start = System.nanoTime()) {
+    void reached(ObjectBatch batch, int index, JdkMap fields) {
+        room.reserve(BYTES_PER_MAP);
+        Handle<Object> map = room.handles.hold(batch.object(index));
+        for (long start = System.nanoTime();
+                patienceNanos > 0 && !fields.isSettled(map::value);
+                start = System.nanoTime()) {
             LockSupport.parkNanos(WAIT_NANOS);
+            room.watch();
             patienceNanos -= System.nanoTime() - start;
         }
-        Object table = fields.tableOf(map);
-        synchronized (this) {
-            if (table != null) {
-                byTable.put(table, new Watched(map, fields));
-            }
+        Object table = fields.tableOf(map.value());
+        if (table != null) {
+            watch(System.identityHashCode(table), new Watched(map, room.handles.weakly(table), fields));
         }
     }
 
-    /** After the last slice of any long array is read. Returns the table that has replaced it, if one has. */
+    /** Of two tables with one hash, the earlier is checked now and no longer watched. */
+    private void watch(int hash, Watched watched) {
+        Watched earlier;
+        synchronized (this) {
+            earlier = byTable.put(hash, watched);
+        }
+        if (earlier != null) {
+            check(earlier);
+        }
+    }
+
+    /** After all slices of any long array are read. Returns the table that has replaced it, if one has. */
     @Nullable
-    Object scanned(Object array) {
+    Object scanned(Handle<?> array) {
         Watched watched;
         synchronized (this) {
-            watched = byTable.isEmpty() ? null : byTable.remove(array);
+            watched = byTable.isEmpty() ? null : byTable.remove(System.identityHashCode(array.value()));
         }
-        return watched == null ? null : check(watched, array);
+        return watched == null ? null : check(watched);
     }
 
     /** After a drain: a table that is still watched was replaced before the map's fields were read, or is short. */
     synchronized void drained() {
-        byTable.forEach((table, watched) -> check(watched, table));
+        byTable.values().forEach(this::check);
         byTable.clear();
     }
 
     @SuppressWarnings("ReferenceEquality") // Arrays.
-    private @Nullable Object check(Watched watched, Object table) {
-        if (watched.fields.isSettled(watched.map) && watched.fields.tableOf(watched.map) == table) {
+    private @Nullable Object check(Watched watched) {
+        if (watched.fields.isSettled(watched.map::value)
+                && watched.fields.tableOf(watched.map.value()) == watched.table.valueIfAlive()) {
+            watched.map.release();
             return null;
         }
-        String what = "a large " + watched.map.getClass().getName() + " was resized while it was being counted";
+        String what = "a large " + watched.map.value().getClass().getName() + " was resized while it was being counted";
         if (startAgain) {
             throw new HeapChanged(what);
         }
         doubts.accept("Some entries may be missing or counted twice, because " + what + ".");
-        return watched.fields.tableOf(watched.map);
+        return watched.fields.tableOf(watched.map.value());
     }
 }

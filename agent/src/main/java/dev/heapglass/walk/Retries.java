@@ -12,7 +12,7 @@ final class Retries {
     private static final int ADDRESS_ATTEMPTS_FIRST = Collector.running().movesConcurrently() ? 5 : 3;
 
     private static final int ATTEMPTS = ADDRESS_ATTEMPTS_FIRST + 3;
-    private static final int RESIZE_RESTARTS = 2;
+    private static final int RESTARTS_FOR_CHANGES = 2;
     /** On the first attempt, young objects may take this share of the used heap: 1/16 byte an object, or so. */
     private static final int YOUNG_HANDLE_SHARE = 512;
 
@@ -38,8 +38,17 @@ final class Retries {
         return hasAddresses && (attempts <= ADDRESS_ATTEMPTS_FIRST || identityIsTooLarge);
     }
 
-    boolean restartsOnResize() {
-        return attempts <= RESIZE_RESTARTS;
+    /** Whether a map that resizes, or a list that outgrows the walk, ends this attempt. */
+    boolean mayStartAgain() {
+        return attempts <= RESTARTS_FOR_CHANGES;
+    }
+
+    /**
+     * Whether this attempt keeps its handles from the JVM while the heap has plenty of room. Without that, none can finish
+     * while ZGC runs cycles back to back, or Shenandoah clears all soft references in each.
+     */
+    boolean holdsFirmly() {
+        return Collector.running().movesConcurrently() && attempts > (hasAddresses ? ADDRESS_ATTEMPTS_FIRST : 1);
     }
 
     /** The first attempt bets that there are few young objects, or else that no GC will come. */

@@ -22,31 +22,39 @@ final class SpecialObjects {
         this.discoverer = attempt.newDiscoverer();
     }
 
-    /** Follows all that {@code object} holds, and returns its size or {@link #LEFT_OUT}. */
-    long scan(Object object, int id, ClassPlan plan) {
-        if (isLeftOut(object, plan)) {
+    /** Follows all that an object of the batch holds, and returns its size or {@link #LEFT_OUT}. */
+    long scan(ObjectBatch batch, int index, ClassPlan plan) {
+        if (isLeftOut(batch.object(index), plan)) {
             return LEFT_OUT;
         }
-        if (plan.kind() == ClassPlan.Kind.MAP) {
-            JdkMap fields = Objects.requireNonNull(plan.table());
-            if (fields.isLarge(object)) {
-                attempt.maps.reached(object, fields);
-            }
+        JdkMap table = plan.table();
+        if (table != null && table.isLarge(batch.object(index))) {
+            attempt.maps.reached(batch, index, table);
         }
-        tracer.followFields(object, id, plan.referenceOffsets());
+        tracer.followFields(index, plan.referenceOffsets());
+        int id = batch.ids[index];
         switch (plan.kind()) {
             case MIRROR -> {
-                return scanMirror((Class<?>) object, id);
+                return scanMirror(batch, index);
             }
             case STACK_CHUNK -> {
                 // What a chunk's frames hold is followed from its thread.
-                return VariableSizes.stackChunkBytes(plan.bytes(), object);
+                return VariableSizes.stackChunkBytes(plan.bytes(), batch.object(index));
             }
-            case LOADER -> followOwnedClasses(object, id);
-            case REFERENCE -> tracer.follow(id, Link.REFERENT.label(), discoverer.discover((Reference<?>) object));
-            case THREAD -> attempt.reachedThread(object, id);
-            case QUEUE -> attempt.queues.reachedQueue(object, id);
-            case QUEUE_NODE -> attempt.queues.reachedNode(object);
+            case LOADER -> followOwnedClasses(batch.object(index), id);
+            case REFERENCE ->
+                tracer.follow(id, Link.REFERENT.label(), discoverer.discover((Reference<?>) batch.object(index)));
+            case THREAD -> attempt.reachedThread(batch, index);
+            case QUEUE -> {
+                if (!Objects.requireNonNull(plan.queue()).isEmpty(batch.object(index))) {
+                    attempt.queues.reached(batch, index);
+                }
+            }
+            case QUEUE_NODE -> {
+                if (Objects.requireNonNull(plan.queue()).isDequeued(batch.object(index))) {
+                    attempt.queues.reachedDequeuedNode();
+                }
+            }
             default -> {}
         }
         return plan.bytes();
@@ -61,9 +69,11 @@ final class SpecialObjects {
         };
     }
 
-    private long scanMirror(Class<?> type, int id) {
+    private long scanMirror(ObjectBatch batch, int index) {
+        Class<?> type = (Class<?>) batch.object(index);
+        int id = batch.ids[index];
         Shape statics = attempt.shapes.staticsOf(type);
-        tracer.followFields(type, id, statics.referenceOffsets());
+        tracer.followFields(index, statics.referenceOffsets());
         tracer.follow(id, Link.CONSTANTS.label(), attempt.shapes.constantsOf(type));
         if (type.isHidden()) {
             followOwnedClasses(type, id);

@@ -1,45 +1,62 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
+import dev.heapglass.hotspot.Collector;
 import dev.heapglass.jdk.Raw;
 import dev.heapglass.walk.ClassCounters.Counter;
+import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The traversal, as one thread runs it. A round scans a batch of objects from the top of the stack, and then marks all
  * their edges and pushes what is new. Each step first loads what the whole batch needs, because a cache miss costs twenty
  * times less when it overlaps with others than when it stands alone.
+ *
+ * <p>Objects are passed by their index in a batch and read anew at each use. {@link Handle} says why.
  */
 final class Tracer {
     /** A stack with less is not worth waking another thread for. */
     private static final int WORTH_SHARING = 2 * ObjectBatch.CAPACITY;
-    /** Objects and array elements between two checkpoints: about a millisecond. */
-    private static final int STEPS_PER_CHECKPOINT = 1 << 15;
+
+    /** Objects and array elements between two looks at the heap's room: some 30 microseconds. */
+    private static final int STEPS_PER_LOOK = 1 << 10;
+
+    private static final int LOOKS_PER_CHECKPOINT = 32;
 
     private final Attempt attempt;
     private final WalkThreads walkThreads;
+    private final HandleStore store;
     private final Marks.Cursor marks;
     private final @Nullable GraphSink sink;
     private final SpecialObjects specials;
     private final NewObjects newObjects;
     private final MarkStack stack;
-    private final EdgeBatch edges = new EdgeBatch();
-    private final ObjectBatch batch = new ObjectBatch();
-    private final ClassCounters counters = new ClassCounters();
+    private final EdgeBatch edges;
+    private final ObjectBatch batch;
+    private final ClassCounters counters;
+
+    private Handle<@Nullable Object[]> slice;
     private Work.@Nullable LongArray array;
     private int steps;
+    private int looks;
     private long gcEvents;
     private long unreportedBytes;
 
     Tracer(Attempt attempt) {
         this.attempt = attempt;
         this.walkThreads = attempt.walkThreads;
+        this.store = attempt.room.handles;
         this.marks = attempt.marks.newCursor();
         this.sink = attempt.sink;
         this.specials = new SpecialObjects(attempt, this);
-        this.newObjects = new NewObjects(attempt::doubt);
-        this.stack = new MarkStack(sink != null);
+        this.newObjects = new NewObjects(attempt.mayStartAgain, attempt::doubt, store);
+        this.stack = new MarkStack(store, sink != null);
+        this.edges = new EdgeBatch(store);
+        this.batch = new ObjectBatch(store);
+        this.slice = store.newArray(Work.LongArray.SLICE);
+        this.counters = new ClassCounters(store);
     }
 
     /** Adds an edge to the batch. */
@@ -49,7 +66,7 @@ final class Tracer {
         }
         EdgeBatch pending = edges;
         int at = pending.count;
-        pending.targets[at] = target;
+        pending.targets.value()[at] = target;
         if (sink != null) {
             pending.from[at] = from;
             pending.labels[at] = label;
@@ -60,19 +77,25 @@ final class Tracer {
         }
     }
 
-    void followFields(Object holder, int id, int[] offsets) {
+    /** Follows these fields of an object of the batch. */
+    void followFields(int index, int[] offsets) {
+        for (int offset : offsets) {
+            follow(batch.ids[index], offset, Raw.reference(batch.object(index), offset));
+        }
+    }
+
+    /** The same, and quicker. {@code holder} is the object at that index. */
+    private void followFields(Object holder, int index, int[] offsets) {
         EdgeBatch pending = edges;
         int at = pending.count;
-        if (sink != null || at + offsets.length >= EdgeBatch.CAPACITY) {
-            for (int offset : offsets) {
-                follow(id, offset, Raw.reference(holder, offset));
-            }
+        if (sink != null || offsets.length >= Handle.RUN || at + offsets.length >= EdgeBatch.CAPACITY) {
+            followFields(index, offsets);
             return;
         }
         // The compiler reloads every field after a raw read, so the common case keeps its state in locals.
-        @Nullable Object[] targets = pending.targets;
-        for (int offset : offsets) {
-            Object target = Raw.reference(holder, offset);
+        @Nullable Object[] targets = pending.targets.value();
+        for (int i = 0, run = offsets.length & (Handle.RUN - 1); i < run; i++) {
+            Object target = Raw.reference(holder, offsets[i]);
             if (target != null) {
                 targets[at++] = target;
             }
@@ -123,35 +146,24 @@ final class Tracer {
         };
     }
 
-    /** Lets go of the host's objects: from the old generation, our garbage would keep them through young collections. */
-    void release() {
-        edges.clear();
-        stack.clear();
-        sweep();
-        array = null;
-    }
-
-    Stream<Counter> counters() {
+    List<Counter> counters() {
         return counters.all();
     }
 
     private void locateAlone(Object object) {
-        if (++steps >= STEPS_PER_CHECKPOINT) {
-            checkpoint();
-        }
-        edges.targets[edges.count++] = object;
+        edges.targets.value()[edges.count++] = object;
+        countSteps(1);
         marks.locate(edges);
     }
 
     private void round() {
-        stack.pop(
-                batch,
-                Math.min(
-                        Math.min(stack.size(), ObjectBatch.CAPACITY),
-                        newObjects.pending() > 0 ? newObjects.pending() : ObjectBatch.CAPACITY));
-        steps += batch.count;
+        int most = newObjects.pending() > 0 ? newObjects.pending() : ObjectBatch.CAPACITY;
+        stack.pop(batch, Math.min(Math.min(stack.size(), ObjectBatch.CAPACITY), most));
         batch.readClassHints();
         int holders = countBatch();
+        if (sink == null && newObjects.arePastCounting()) {
+            uncountBatch();
+        }
         batch.loadBodies(holders);
         scanHolders(holders);
         if (array != null && newObjects.pending() == 0 && stack.size() + edges.count < ObjectBatch.CAPACITY) {
@@ -161,9 +173,7 @@ final class Tracer {
         if (stack.size() >= WORTH_SHARING && walkThreads.isHungry()) {
             walkThreads.offer(stack.split());
         }
-        if (steps >= STEPS_PER_CHECKPOINT) {
-            checkpoint();
-        }
+        countSteps(batch.count);
     }
 
     /**
@@ -175,6 +185,7 @@ final class Tracer {
         int[] hints = objects.classHints;
         int[] holders = objects.holders;
         int[] bodyOffsets = objects.bodyOffsets;
+        int[] counterIndexes = objects.counterIndexes;
         int holderCount = 0;
         long batchBytes = 0;
         for (int i = 0, count = objects.count; i < count; i++) {
@@ -185,6 +196,7 @@ final class Tracer {
             counter.bytes += bytes;
             batchBytes += bytes;
             holders[holderCount] = i;
+            counterIndexes[holderCount] = counter.index;
             bodyOffsets[holderCount] = Counter.lastByteToLoad(bytes);
             holderCount += counter.isHolder;
             if (sink != null && !counter.isSpecial) {
@@ -195,94 +207,124 @@ final class Tracer {
         return holderCount;
     }
 
+    private void uncountBatch() {
+        for (int i = 0; i < batch.count; i++) {
+            Counter counter = counter(batch.object(i), batch.classHints[i], i);
+            if (!counter.isSpecial || counter.plan.kind() == ClassPlan.Kind.QUEUE_NODE) {
+                counter.instances--;
+                counter.bytes -= counter.usualBytes(batch.object(i));
+            }
+        }
+    }
+
     private void scanHolders(int holderCount) {
         ObjectBatch objects = batch;
         for (int k = 0; k < holderCount; k++) {
             int i = objects.holders[k];
-            Object object = objects.object(i);
-            int id = objects.ids[i];
-            Counter counter = counter(object, objects.classHints[i], i);
+            Counter counter = counters.at(objects.counterIndexes[k]);
             if (counter.isSpecial) {
-                scanSpecial(object, id, counter);
+                scanSpecial(i, counter);
             } else if (counter.elementBytes == 0) {
-                followFields(object, id, counter.referenceOffsets);
+                followFields(objects.object(i), i, counter.referenceOffsets);
             } else {
-                scanArray((Object[]) object, id);
+                scanArray(i);
             }
         }
     }
 
     /** Corrects what {@link #countBatch} has counted for it. */
-    private void scanSpecial(Object object, int id, Counter counter) {
-        long bytes = specials.scan(object, id, counter.plan);
-        counter.bytes -= counter.usualBytes(object);
+    private void scanSpecial(int index, Counter counter) {
+        long bytes = specials.scan(batch, index, counter.plan);
+        counter.bytes -= counter.usualBytes(batch.object(index));
         if (bytes == SpecialObjects.LEFT_OUT) {
             counter.instances--;
             return;
         }
         counter.bytes += bytes;
         if (sink != null) {
-            sink.object(id, object, counter.plan.walked(), bytes);
+            sink.object(batch.ids[index], batch.object(index), counter.plan.walked(), bytes);
         }
     }
 
-    private Counter counter(Object object, int classHint, int indexInBatch) {
-        Counter counter = counters.of(object, classHint);
-        return counter != null ? counter : meetClass(object, batch.ids[indexInBatch]);
+    private Counter counter(Object object, int classHint, int index) {
+        Counter counter = counters.of(object.getClass(), classHint);
+        return counter != null ? counter : meetClass(index);
     }
 
-    private Counter meetClass(Object instance, int id) {
-        Counter counter = counters.add(attempt.plans.of(instance));
+    private Counter meetClass(int index) {
+        Counter counter = counters.add(attempt.plans.of(batch.objects, index));
         if (counter.plan.kind() != ClassPlan.Kind.LEFT_OUT) {
-            follow(id, Link.CLASS.label(), counter.type);
+            follow(batch.ids[index], Link.CLASS.label(), counter.type.value());
             if (sink == null) {
                 // Asking for the name has just stored it in the mirror, which may have been scanned already.
-                follow(id, 0, counter.plan.walked().name());
+                follow(batch.ids[index], 0, counter.plan.walked().name());
             }
         }
         return counter;
     }
 
-    private void scanArray(@Nullable Object[] elements, int id) {
-        if (elements.length <= Work.LongArray.SLICE) {
-            followElements(elements, id, 0, elements.length);
+    private void scanArray(int index) {
+        int length = ((Object[]) batch.object(index)).length;
+        if (length <= Work.LongArray.SLICE) {
+            for (int start = 0; start < length; start += Handle.RUN) {
+                makeRoomForRun();
+                followElements((Object[]) batch.object(index), batch.ids[index], start, length, 0);
+            }
         } else {
-            array = new Work.LongArray(elements, id);
+            store.reserve(Work.LongArray.BYTES);
+            array = new Work.LongArray(store.hold((@Nullable Object[]) batch.object(index)), batch.ids[index]);
             walkThreads.offer(array);
         }
     }
 
     private void scanSlice(Work.LongArray from) {
         long start = from.takeSlice();
-        long end = Math.min(start + Work.LongArray.SLICE, from.elements.length);
-        if (start < end) {
-            followElements(from.elements, from.id, (int) start, (int) end);
-        }
-        if (end == from.elements.length) {
+        int length = (int) Math.min(Work.LongArray.SLICE, from.length - start);
+        if (start + length == from.length) {
             array = null;
-            if (start < end) {
+        }
+        if (length > 0) {
+            // A bulk copy is the shortest way to hold the array, which may be most of the heap.
+            System.arraycopy(from.elements.value(), (int) start, slice.value(), 0, length);
+            for (int done = 0; done < length; done += Handle.RUN) {
+                makeRoomForRun();
+                followElements(slice.value(), from.id, done, length, (int) start);
+            }
+            if (from.sliceRead()) {
                 follow(from.id, 0, attempt.maps.scanned(from.elements));
+                from.elements.release();
             }
         }
     }
 
-    private void followElements(@Nullable Object[] elements, int id, int start, int end) {
-        steps += end - start;
-        int at = edges.count;
-        if (sink != null || at + end - start >= EdgeBatch.CAPACITY) {
-            for (int i = start; i < end; i++) {
-                follow(id, i, elements[i]);
-            }
-            return;
+    private void makeRoomForRun() {
+        if (edges.count + Handle.RUN >= EdgeBatch.CAPACITY) {
+            markEdges();
         }
-        @Nullable Object[] targets = edges.targets;
-        for (int i = start; i < end; i++) {
-            Object target = elements[i];
-            if (target != null) {
+    }
+
+    /** Follows one run of the elements from {@code start}. Their labels are their indexes plus {@code firstLabel}. */
+    @SuppressWarnings("ReferenceEquality") // A host's equals must not run.
+    private void followElements(@Nullable Object[] elements, int id, int start, int end, int firstLabel) {
+        EdgeBatch pending = edges;
+        @Nullable Object[] targets = pending.targets.value();
+        int run = Handle.runLength(end - start);
+        Object previous = null;
+        int at = pending.count;
+        for (int i = 0; i < run; i++) {
+            Object target = elements[start + i];
+            // A run of one object, as in an array that was filled, is one edge unless a graph wants them all.
+            if (target != null && (target != previous || sink != null)) {
+                previous = target;
+                if (sink != null) {
+                    pending.from[at] = id;
+                    pending.labels[at] = firstLabel + start + i;
+                }
                 targets[at++] = target;
             }
         }
-        edges.count = at;
+        pending.count = at;
+        steps += run;
     }
 
     private void markEdges() {
@@ -302,41 +344,54 @@ final class Tracer {
             stack.pushFresh(edges);
             for (int k = 0; k < edges.exceptionCount; k++) {
                 if (edges.exceptions[k] < 0) {
-                    pushNewborn(edges.target(~edges.exceptions[k]), edges.to[~edges.exceptions[k]]);
+                    pushNewObject(~edges.exceptions[k]);
                 }
             }
             edges.clear();
         }
     }
 
-    private void pushNewborn(Object object, int id) {
-        Counter counter = counters.of(object, Raw.classHint(object));
-        ClassPlan plan = counter != null ? counter.plan : attempt.plans.of(object);
-        boolean mayBeNode = NewObjects.mayBeNode(object, plan);
+    private void pushNewObject(int index) {
+        Counter counter = counters.of(edges.target(index).getClass(), Raw.classHint(edges.target(index)));
+        ClassPlan plan = counter != null ? counter.plan : attempt.plans.of(edges.targets, index);
+        boolean mayBeNode = NewObjects.mayBeNode(edges, index, plan);
         if (!mayBeNode) {
-            marks.keep(object, id);
+            marks.keep(edges, index);
         }
-        if (newObjects.admit(object, plan, mayBeNode)) {
-            stack.push(object, id);
+        if (newObjects.admit(edges, index, plan, mayBeNode)) {
+            stack.push(edges, index);
         }
     }
 
     private void sweep() {
+        Handle.erase(slice, 0, Work.LongArray.SLICE);
         batch.sweep();
         edges.sweep();
         stack.sweep();
     }
 
+    private void countSteps(int more) {
+        steps += more;
+        if (steps >= STEPS_PER_LOOK) {
+            steps = 0;
+            attempt.room.watch();
+            if (++looks % LOOKS_PER_CHECKPOINT == 0) {
+                checkpoint();
+            }
+        }
+    }
+
     private void checkpoint() {
-        steps = 0;
         sweep();
-        long events = attempt.checkpoint(unreportedBytes);
+        attempt.checkpoint(unreportedBytes);
         unreportedBytes = 0;
+        long events = Collector.events();
         if (events != gcEvents) {
             gcEvents = events;
-            batch.rejuvenate();
-            edges.rejuvenate();
-            stack.rejuvenate();
+            batch.objects = store.youngCopyOf(batch.objects);
+            slice = store.youngCopyOf(slice);
+            edges.targets = store.youngCopyOf(edges.targets);
+            stack.moveToYoungArrays();
         }
     }
 }

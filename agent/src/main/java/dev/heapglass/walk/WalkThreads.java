@@ -2,11 +2,11 @@ package dev.heapglass.walk;
 
 import dev.heapglass.base.AgentThread;
 import dev.heapglass.base.Effort;
+import dev.heapglass.base.HeapChanged;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * when there is work to spare. The first failure on any thread stops them all, and is thrown to the leader.
  */
 final class WalkThreads implements AutoCloseable {
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It has no stack trace and never changes.
+    private static final HeapChanged OVER = new HeapChanged("it is over");
+
     private final int size;
     private final HeapRoom room;
     private final Runnable helping;
@@ -48,18 +51,16 @@ final class WalkThreads implements AutoCloseable {
         return hungry;
     }
 
-    void offer(Work work) {
-        room.reserve(work.bytes());
-        synchronized (this) {
-            shared.push(work);
-            if (idle > 0) {
-                notifyAll();
-            } else if (canHire()) {
-                hire();
-            }
-            // A long array can feed every thread, and each one that takes a packet leaves the others hungry again.
-            hungry = work instanceof Work.LongArray && canHire();
+    /** The caller has reserved the work's bytes. */
+    synchronized void offer(Work work) {
+        shared.push(work);
+        if (idle > 0) {
+            notifyAll();
+        } else if (canHire()) {
+            hire();
         }
+        // A long array can feed every thread, and each one that takes a packet leaves the others hungry again.
+        hungry = work instanceof Work.LongArray && canHire();
     }
 
     /** Waits for work, the newest first. Returns null, to the leader only, when there is none and nobody can make more. */
@@ -122,7 +123,7 @@ final class WalkThreads implements AutoCloseable {
     @Override
     @SuppressWarnings("ThreadJoinLoop") // It loops; Guava, which the check asks for, is not on the path.
     public void close() {
-        stop(new CancellationException("the walk is over"));
+        stop(OVER);
         for (Thread helper : helpers) {
             while (helper.isAlive()) {
                 try {
@@ -132,12 +133,6 @@ final class WalkThreads implements AutoCloseable {
                 }
             }
         }
-        for (Work work : shared) {
-            if (work instanceof Work.Packet packet) {
-                packet.release();
-            }
-        }
-        shared.clear();
     }
 
     private synchronized void stop(Throwable cause) {
@@ -184,7 +179,7 @@ final class WalkThreads implements AutoCloseable {
         try {
             wait();
         } catch (InterruptedException e) {
-            stop(new CancellationException("the walk's thread was interrupted"));
+            // Only a host that interrupts every thread gets here; jobs are cancelled through their Progress.
         }
         throwIfStopped();
     }

@@ -1,11 +1,12 @@
 package dev.heapglass.walk;
 
 import dev.heapglass.base.Effort;
+import dev.heapglass.base.HeapChanged;
 import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Progress;
 import dev.heapglass.base.Refusal;
+import dev.heapglass.handles.ZgcCycles;
 import dev.heapglass.hotspot.Addresses;
-import dev.heapglass.hotspot.HeapChanged;
 import dev.heapglass.hotspot.Route;
 import dev.heapglass.hotspot.Shapes;
 import dev.heapglass.jdk.Feature;
@@ -16,7 +17,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +25,25 @@ import org.jspecify.annotations.Nullable;
 public final class Walker {
     private final Instrumentation instrumentation;
     private final Options options;
+    private final MemoryBudget budget;
+    private final Admission admission = new Admission();
     private final Frames frames;
     private final Consumer<Walk<?>> listener;
     private final Route route;
     private final CoverageMeter coverageMeter;
 
     /** See the options of the same names. */
-    public record Options(int threads, OptionalLong maxMemoryBytes, boolean portable) {}
+    public record Options(int threads, boolean portable) {}
 
-    public Walker(Instrumentation instrumentation, Options options, Frames frames, Consumer<Walk<?>> listener) {
+    public Walker(
+            Instrumentation instrumentation,
+            Options options,
+            MemoryBudget budget,
+            Frames frames,
+            Consumer<Walk<?>> listener) {
         this.instrumentation = instrumentation;
         this.options = options;
+        this.budget = budget;
         this.frames = frames;
         this.listener = listener;
         Feature.WALKS.require();
@@ -53,12 +61,9 @@ public final class Walker {
      * @throws Refusal if there is no memory even to start
      */
     public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress) {
-        return walk(consumers, progress, new MemoryBudget(options.maxMemoryBytes()));
-    }
-
-    /** As above, for a consumer that draws on the same budget. */
-    public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress, MemoryBudget budget) {
-        Walk<C> walk = new Run<>(consumers, progress, budget).untilDone();
+        budget.forNextJob();
+        Walk<C> walk = new Run<>(consumers, progress).untilDone();
+        admission.spent(walk.summary().heapBytes());
         listener.accept(walk);
         return walk;
     }
@@ -76,17 +81,15 @@ public final class Walker {
     private final class Run<C extends WalkConsumer> {
         private final Supplier<C> consumers;
         private final Progress progress;
-        private final MemoryBudget budget;
         private final Retries retries = new Retries(route.addresses() != null);
         private final Instant started = Instant.now();
         private final long startNanos = System.nanoTime();
         private final Effort effortBefore = Effort.ofThisThread();
         private Effort helpersEffort = Effort.NONE;
 
-        Run(Supplier<C> consumers, Progress progress, MemoryBudget budget) {
+        Run(Supplier<C> consumers, Progress progress) {
             this.consumers = consumers;
             this.progress = progress;
-            this.budget = budget;
         }
 
         /** Returns the attempt that got furthest; but a graph is too large to keep while the next is built. */
@@ -94,7 +97,15 @@ public final class Walker {
             Outcome<C> best = null;
             try {
                 while (true) {
-                    Outcome<C> last = attempt();
+                    Outcome<C> last;
+                    try {
+                        last = attempt();
+                    } catch (Refusal noRoom) {
+                        if (best == null || noRoom.kind() != Refusal.Kind.NO_MEMORY) {
+                            throw noRoom;
+                        }
+                        return finish(best);
+                    }
                     best = best == null ? last : better(best, last);
                     if (last.failure == null || !retries.goOn(last.failure instanceof Refusal)) {
                         return finish(best);
@@ -113,22 +124,44 @@ public final class Walker {
         }
 
         private Outcome<C> better(Outcome<C> earlier, Outcome<C> last) {
-            boolean lastWins = last.failure == null || bytes(last.classes) >= bytes(earlier.classes);
+            boolean lastWins = last.failure == null || worth(last) >= worth(earlier);
             (lastWins ? earlier : last).consumer.discard();
             return lastWins ? last : earlier;
+        }
+
+        /** An attempt that was outrun has counted what was never there at once, so any other is better. */
+        private long worth(Outcome<C> outcome) {
+            return HeapChanged.OUTRUN.equals(outcome.failure) ? -1 : bytes(outcome.classes);
         }
 
         private Outcome<C> attempt() {
             retries.start();
             progress.report("walking", 0, 0);
+            try {
+                admission.reserve(budget, options.threads(), progress);
+            } catch (Refusal refusal) {
+                throw noTable(refusal);
+            }
             C consumer = consumers.get();
             try (Frames.Reading reading = frames.begin()) {
-                Attempt attempt = newAttempt(consumer, reading);
+                Attempt attempt;
                 RuntimeException failure = null;
-                try (attempt) {
-                    attempt.run();
-                } catch (HeapChanged | Refusal e) {
-                    failure = e;
+                try (HeapRoom room = newRoom()) {
+                    attempt = newAttempt(consumer, reading, room);
+                    try (attempt) {
+                        attempt.run();
+                    } catch (HeapChanged | Refusal e) {
+                        failure = e;
+                    }
+                } catch (HeapChanged beforeItBegan) {
+                    return new Outcome<>(
+                            consumer,
+                            consumer.graph() != null,
+                            List.of(),
+                            "none",
+                            coverageMeter.measure(0, 0, 0, false, reading.seen()),
+                            List.of(),
+                            beforeItBegan);
                 }
                 helpersEffort = helpersEffort.plus(attempt.walkThreads.helpersEffort());
                 List<ClassTotal> classes = attempt.liveClasses();
@@ -157,19 +190,26 @@ public final class Walker {
             }
         }
 
-        private Attempt newAttempt(C consumer, Frames.Reading reading) {
+        private HeapRoom newRoom() {
+            ZgcCycles cycles = new ZgcCycles(route.addresses(), !retries.usesAddresses(), progress);
+            return new HeapRoom(budget, cycles, retries.holdsFirmly(), progress);
+        }
+
+        private Attempt newAttempt(C consumer, Frames.Reading reading, HeapRoom room) {
             GraphSink sink = consumer.graph();
             ReferenceProcessing references = Objects.requireNonNullElseGet(
                     consumer.references(),
                     () -> sink == null ? FullGc.inAnyOrder(options.portable()) : FullGc.onThisJvm(options.portable()));
-            LoadedClasses classes = new LoadedClasses(instrumentation.getAllLoadedClasses(), route.shapes());
+
             Attempt.Setup setup = new Attempt.Setup(
-                    route.shapes(), classes, reading, references, sink, options.threads(), retries.restartsOnResize());
-            return new Attempt(
-                    setup,
-                    (walkThreads, room) -> newMarks(sink != null, walkThreads, room),
-                    new HeapRoom(budget),
-                    progress);
+                    route.shapes(),
+                    instrumentation::getAllLoadedClasses,
+                    reading,
+                    references,
+                    sink,
+                    options.threads(),
+                    retries.mayStartAgain());
+            return new Attempt(setup, walkThreads -> newMarks(sink != null, walkThreads, room), room, progress);
         }
 
         private Marks newMarks(boolean numbered, WalkThreads walkThreads, HeapRoom room) {
@@ -187,7 +227,10 @@ public final class Walker {
             List<String> warnings = new ArrayList<>(outcome.doubts);
             if (outcome.failure != null) {
                 warnings.add(
-                        0, "The walk was cut short, so the totals are too low: " + outcome.failure.getMessage() + ".");
+                        0,
+                        "The walk was cut short, so the totals are "
+                                + (HeapChanged.OUTRUN.equals(outcome.failure) ? "too high" : "too low") + ": "
+                                + outcome.failure.getMessage() + ".");
             }
             boolean complete = warnings.isEmpty();
             if (outcome.failure == null) {

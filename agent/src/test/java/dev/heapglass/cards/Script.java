@@ -1,10 +1,10 @@
 package dev.heapglass.cards;
 
+import dev.heapglass.base.Budgets;
 import dev.heapglass.base.MemoryBudget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.LongStream;
 
 /** A made-up heap with the barrier and the model on it: 15 old regions of 1 MB, then eden. */
@@ -14,7 +14,7 @@ final class Script implements Heap, AutoCloseable {
     static final int OLD_CARDS = 15 << 11;
     static final int SITE = 7;
 
-    private final MemoryBudget budget = new MemoryBudget(OptionalLong.empty());
+    private final MemoryBudget budget = Budgets.ample();
     private final Map<Integer, StoreCounters> threads = new HashMap<>();
     private long read;
 

@@ -2,6 +2,8 @@ package dev.heapglass.refs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heapglass.handles.HandleStore;
+import dev.heapglass.handles.Stores;
 import dev.heapglass.jdk.ReferenceFields;
 import dev.heapglass.refs.ThreadDiscoverer.Mode;
 import java.lang.ref.PhantomReference;
@@ -33,12 +35,14 @@ class ReferenceProcessorTest {
         final List<Object> queue = new ArrayList<>();
         final List<ReferenceProcessing.Discoverer> discoverers = new ArrayList<>();
         final Random random;
+        final HandleStore store;
         int drains;
 
         Marker(ReferenceProcessing processing, Object root, long seed, LongConsumer reserveHeap) {
             random = new Random(seed);
+            store = Stores.reservingThrough(reserveHeap);
             for (int i = 0; i < 3; i++) {
-                discoverers.add(processing.newDiscoverer(reserveHeap));
+                discoverers.add(processing.newDiscoverer(store));
             }
             queue.add(root);
             drain(Reachability.STRONG);

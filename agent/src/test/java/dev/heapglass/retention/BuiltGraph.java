@@ -1,5 +1,6 @@
 package dev.heapglass.retention;
 
+import dev.heapglass.base.Budgets;
 import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Progress;
 import dev.heapglass.graph.GraphBuilder;
@@ -9,12 +10,11 @@ import dev.heapglass.walk.WalkedClass;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 
 /** A graph that a test makes edge by edge, as a walk would. */
 final class BuiltGraph {
-    final MemoryBudget budget = new MemoryBudget(OptionalLong.empty());
+    final MemoryBudget budget = Budgets.ample();
     final long unspentBytes = budget.nativeBytesLeft();
     private final GraphBuilder builder = new GraphBuilder(budget, 0, Set.of(JdkProbe.values()));
     private final Map<Class<?>, WalkedClass> types = new HashMap<>();

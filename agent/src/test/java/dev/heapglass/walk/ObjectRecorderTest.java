@@ -3,13 +3,16 @@ package dev.heapglass.walk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.heapglass.base.Budgets;
 import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.handles.Handle;
+import dev.heapglass.handles.HandleStore;
+import dev.heapglass.handles.Stores;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,8 +20,25 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ObjectRecorderTest {
-    private final MemoryBudget budget = new MemoryBudget(OptionalLong.empty());
-    private final ObjectRecorder recorder = new ObjectRecorder(budget, budget::takeHeap);
+    private final MemoryBudget budget = Budgets.ample();
+    private final HandleStore store = Stores.reservingThrough(budget::takeHeap);
+    private final ObjectRecorder recorder = new ObjectRecorder(budget, store);
+    private final Handle<Object[]> slot = store.newArray(1);
+
+    private int allocate(Object object) {
+        slot.value()[0] = object;
+        return recorder.allocate(slot, 0);
+    }
+
+    private int find(Object object) {
+        slot.value()[0] = object;
+        return recorder.find(slot, 0, System.identityHashCode(object));
+    }
+
+    private int maybeFind(Object object) {
+        slot.value()[0] = object;
+        return recorder.maybeFind(slot, 0, System.identityHashCode(object));
+    }
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(ints = {1, 2, 3, 4, 5, 6})
@@ -36,17 +56,16 @@ class ObjectRecorderTest {
             switch (random.nextInt(3)) {
                 case 0 -> {
                     entries.add(object);
-                    assertThat(recorder.allocate(object)).isEqualTo(entries.size());
+                    assertThat(allocate(object)).isEqualTo(entries.size());
                 }
                 case 1 -> {
                     if (findable.putIfAbsent(object, entries.size() + 1) == null) {
                         entries.add(object);
                     }
-                    assertThat(recorder.find(object)).isEqualTo(findable.get(object));
+                    assertThat(find(object)).isEqualTo(findable.get(object));
                 }
                 default ->
-                    assertThat(recorder.maybeFind(object))
-                            .isEqualTo(findable.getOrDefault(object, ObjectRecorder.ABSENT));
+                    assertThat(maybeFind(object)).isEqualTo(findable.getOrDefault(object, ObjectRecorder.ABSENT));
             }
             if (step == 15_000) {
                 System.gc();
@@ -56,7 +75,7 @@ class ObjectRecorderTest {
         assertThat(recorder.freeze()).isEqualTo(entries.size());
         int skip = random.nextInt(entries.size());
         Object[] copy = new Object[entries.size() - skip];
-        recorder.copyTo(copy, skip + 1, copy.length);
+        recorder.copyTo(store.weakly(copy), skip + 1, copy.length);
         for (int i = 0; i < copy.length; i++) {
             assertThat(copy[i]).isSameAs(entries.get(skip + i)).isSameAs(recorder.at(skip + i + 1));
         }
@@ -71,25 +90,25 @@ class ObjectRecorderTest {
             second = new Object();
             first = byHash.put(System.identityHashCode(second), second);
         } while (first == null);
-        assertThat(recorder.find(first)).isEqualTo(1);
-        assertThat(recorder.maybeFind(second)).isEqualTo(ObjectRecorder.ABSENT);
-        assertThat(recorder.find(second)).isEqualTo(2);
-        assertThat(recorder.find(first)).isEqualTo(1);
+        assertThat(find(first)).isEqualTo(1);
+        assertThat(maybeFind(second)).isEqualTo(ObjectRecorder.ABSENT);
+        assertThat(find(second)).isEqualTo(2);
+        assertThat(find(first)).isEqualTo(1);
     }
 
     @Test
     void itIsCopiedOnlyOnceFrozenAndThenTakesNoMore() {
-        recorder.allocate("entry");
-        assertThatIllegalStateException().isThrownBy(() -> recorder.copyTo(new Object[1], 1, 1));
+        allocate("entry");
+        assertThatIllegalStateException().isThrownBy(() -> recorder.copyTo(slot, 1, 1));
         recorder.freeze();
-        assertThatIllegalStateException().isThrownBy(() -> recorder.allocate("more"));
-        assertThatIllegalStateException().isThrownBy(() -> recorder.find("entry"));
+        assertThatIllegalStateException().isThrownBy(() -> allocate("more"));
+        assertThatIllegalStateException().isThrownBy(() -> find("entry"));
     }
 
     @Test
     void closingGivesAllMemoryBack() {
         long before = budget.nativeBytesLeft();
-        Stream.generate(Object::new).limit(50_000).forEach(recorder::find);
+        Stream.generate(Object::new).limit(50_000).forEach(this::find);
         assertThat(budget.nativeBytesLeft()).isLessThan(before);
         recorder.close();
         assertThat(budget.nativeBytesLeft()).isEqualTo(before);

@@ -2,10 +2,11 @@ package dev.heapglass.walk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heapglass.base.MemoryBudget;
+import dev.heapglass.base.Budgets;
+import dev.heapglass.base.Progress;
+import dev.heapglass.handles.ZgcCycles;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class RetriesTest {
@@ -22,7 +23,7 @@ class RetriesTest {
 
     /** Address marks fail for a collection, and identity marks for want of memory. */
     private static List<String> attemptsWhenAllFail(boolean hasAddresses) {
-        HeapRoom room = new HeapRoom(new MemoryBudget(OptionalLong.empty()));
+        HeapRoom room = new HeapRoom(Budgets.ample(), new ZgcCycles(null, true, new Progress()), false, new Progress());
         Retries retries = new Retries(hasAddresses);
         List<String> attempts = new ArrayList<>();
         do {

@@ -62,8 +62,7 @@ public final class HolderEndpoints implements Endpoints {
                         .example("/dominators?top=10"),
                 Endpoint.get("/objects/{id}", "One object: its path, its fields and its referrers.", this::object)
                         .params(TOP, VALUES)
-                        .example("/objects/1")
-                        .quick(),
+                        .example("/objects/1"),
                 Endpoint.get(
                                 "/graph",
                                 "Whether a graph is kept, and how old it is. Never starts a walk.",
@@ -95,7 +94,7 @@ public final class HolderEndpoints implements Endpoints {
                                 : DominatorReport.level(graph, object, pattern, top)));
     }
 
-    private Reply object(Request request) {
+    private Reply object(Request request) throws InterruptedException {
         int top = request.get(TOP, DEFAULT_ROWS);
         Optional<Values> values = Values.of(inspector, request.get(VALUES));
         return graphs.readObject(request.path(ID), (graph, object) -> {

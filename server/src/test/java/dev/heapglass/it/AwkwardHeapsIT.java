@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import fixture.walk.Extremes;
-import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +49,8 @@ class AwkwardHeapsIT {
     @ParameterizedTest
     @MethodSource("dev.heapglass.it.Collectors#pausing")
     void aHeapNineTenthsFullIsCountedExactlyInLittleMemory(String collector) {
-        try (Host host = extremes("-Xms192m -Xmx192m " + collector, "threads=2")) {
+        // From JDK 26, Parallel would grow its survivor spaces until the fixture itself no longer fits.
+        try (Host host = extremes("-Xms192m -Xmx192m -XX:-UseAdaptiveSizePolicy " + collector, "threads=2")) {
             long links = Long.parseLong(host.ask("fill 90"));
             JsonNode reply = walk(host, Extremes.Link.class);
             assertThat(complete(reply)).as(reply::toString).isTrue();
@@ -82,24 +82,21 @@ class AwkwardHeapsIT {
         }
     }
 
+    @Tag("jdks")
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseParallelGC"})
     void aQueueThatOutrunsTheWalkIsNotCountedWithItsHistory(String collector) {
         try (Host host = extremes("-Xmx256m " + collector, "")) {
             host.ask("conveyor 1000");
-            long[] counts = new long[10];
-            for (int round = 0; round < 10; round++) {
+            for (int round = 0; round < Integer.getInteger("conveyor.walks", 10); round++) {
+                // Millions pass through during one walk.
                 JsonNode reply = walk(host, Extremes.Link.class);
-                counts[round] = instances(reply);
+                assertThat(instances(reply)).as(reply::toString).isBetween(1000L, 100_000L);
             }
-            // Millions pass through during one walk. A GC that catches the walk on one of them can still add to a
-            // count.
-            Arrays.sort(counts);
-            assertThat(counts[0]).isGreaterThanOrEqualTo(1000);
-            assertThat(counts[3]).as(Arrays.toString(counts)).isLessThan(100_000);
         }
     }
 
+    @Tag("jdks")
     @Test
     void aBacklogThatIsBeingDrainedIsNotLost() {
         try (Host host = extremes("-Xmx256m -XX:+UseG1GC", "")) {
@@ -110,6 +107,7 @@ class AwkwardHeapsIT {
         }
     }
 
+    @Tag("jdks")
     @ParameterizedTest
     @ValueSource(strings = {"hash-map", "concurrent-map"})
     void aMapThatResizesDuringTheWalkKeepsItsEntries(String kind) {

@@ -95,6 +95,14 @@ class JmapParityIT {
             for (int request = 0; request < 50; request++) {
                 host.text("/histogram?top=1");
             }
+            // Each line of the list has the tier of the code and then its state, 0 if it is in use.
+            Jdk.await("C2 has compiled the walker", () -> {
+                host.text("/histogram?top=1");
+                return host.jcmd("Compiler.codelist")
+                        .lines()
+                        .anyMatch(line ->
+                                line.matches("\\d+ 4 0 dev\\.heapglass\\.walk\\.Tracer\\.(round|countBatch).*"));
+            });
             Rows last = host.histogram();
             assertThat(last.matching(steady)).isEqualTo(first.matching(steady));
             assertThat(meanMirrorBytes(last)).isCloseTo(meanMirrorBytes(first), within(1.0));
@@ -119,7 +127,11 @@ class JmapParityIT {
                         collects || !(name.contains("Referred") || name.contains("Dead") || name.endsWith("Loader")));
         assertThat(ours.matching(compared)).hasSizeGreaterThan(10).isEqualTo(vm.matching(compared));
         assertThat(ours.containing("Dead")).isEmpty();
-        assertThat(host.histogram().of("jdk.internal.vm.StackChunk")).isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
+        if (Jdk.VERSION >= 21) {
+            assertThat(host.histogram().of("jdk.internal.vm.StackChunk"))
+                    .isNotEqualTo(Rows.Count.NONE)
+                    .isEqualTo(vm.of("jdk.internal.vm.StackChunk"));
+        }
         assertThat(host.ask("what of yours ran?")).isEqualTo("none");
         JsonNode walk = host.json("/histogram?top=1").get("walk");
         assertThat(walk.get("route").asText()).isEqualTo(route);
