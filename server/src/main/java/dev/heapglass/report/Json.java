@@ -1,15 +1,5 @@
 package dev.heapglass.report;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
-import com.fasterxml.jackson.jr.ob.JSON;
-import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
-import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
-import com.fasterxml.jackson.jr.ob.api.ReaderWriterProvider;
-import com.fasterxml.jackson.jr.ob.api.ValueWriter;
-import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
 import dev.heapglass.walk.WalkSummary;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,16 +9,10 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +31,7 @@ public final class Json {
 
     /** Writes {@code value} and a line end. Leaves {@code out} open and unflushed. */
     public static void write(Object value, OutputStream out) throws IOException {
-        Writers.JR.write(value, out);
-        out.write('\n');
+        JsonWriter.write(value, out);
     }
 
     /** An ordered, modifiable object from keys and values in turn. */
@@ -84,7 +67,7 @@ public final class Json {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static Function<Object, Map<String, @Nullable Object>> reader(Class<?> record) {
+    static Function<Object, Map<String, @Nullable Object>> reader(Class<?> record) {
         Map<String, Method> accessors = new LinkedHashMap<>();
         for (RecordComponent component : record.getRecordComponents()) {
             Name name = component.getAnnotation(Name.class);
@@ -104,60 +87,6 @@ public final class Json {
             return accessor.invoke(record);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot read " + accessor, e);
-        }
-    }
-
-    /** Turns the types that Jackson jr does not know into ones that it does. */
-    private static final class Writers extends ReaderWriterProvider {
-        static final JSON JR = JSON.builder(JsonFactory.builder()
-                        .recyclerPool(JsonRecyclerPools.nonRecyclingPool())
-                        .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.AUTO_CLOSE_CONTENT)
-                        .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-                        .build())
-                .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
-                .register(new JacksonJrExtension() {
-                    @Override
-                    protected void register(ExtensionContext context) {
-                        context.insertProvider(new Writers());
-                    }
-                })
-                .build();
-
-        @Override
-        public @Nullable ValueWriter findValueWriter(JSONWriter context, Class<?> type) {
-            if (type.isRecord()) {
-                return new Converting(type, reader(type));
-            }
-            boolean plain = Enum.class.isAssignableFrom(type)
-                    || Stream.class.isAssignableFrom(type)
-                    || type == Instant.class
-                    || type.getName().startsWith(Optional.class.getName());
-            return plain ? new Converting(type, Writers::plain) : null;
-        }
-
-        private static @Nullable Object plain(Object value) {
-            if (value instanceof Enum<?> constant) {
-                return word(constant);
-            } else if (value instanceof Stream<?> stream) {
-                return stream.toList();
-            } else if (value instanceof Optional<?> optional) {
-                return optional.orElse(null);
-            } else if (value instanceof OptionalLong number) {
-                return number.isPresent() ? number.getAsLong() : null;
-            } else if (value instanceof OptionalInt number) {
-                return number.isPresent() ? number.getAsInt() : null;
-            } else if (value instanceof OptionalDouble number) {
-                return number.isPresent() ? number.getAsDouble() : null;
-            }
-            return value.toString();
-        }
-    }
-
-    private record Converting(Class<?> valueType, Function<Object, ? extends @Nullable Object> convert)
-            implements ValueWriter {
-        @Override
-        public void writeValue(JSONWriter context, JsonGenerator generator, Object value) throws IOException {
-            context.writeValue(convert.apply(value));
         }
     }
 }

@@ -56,12 +56,18 @@ public final class Text {
 
     /** Spells out, as Java escapes, the characters that a terminal would obey or that would hide or reorder others. */
     public static String safe(String text) {
-        if (text.codePoints().noneMatch(Text::isUnsafe)) {
-            return text;
+        StringBuilder safe = new StringBuilder(0);
+        int copied = 0;
+        for (int i = 0; i < text.length(); ) {
+            int c = text.codePointAt(i);
+            int next = i + Character.charCount(c);
+            if (isUnsafe(c)) {
+                safe.append(text, copied, i).append(escape(c));
+                copied = next;
+            }
+            i = next;
         }
-        StringBuilder safe = new StringBuilder();
-        text.codePoints().forEach(c -> safe.append(isUnsafe(c) ? escape(c) : Character.toString(c)));
-        return safe.toString();
+        return copied == 0 ? text : safe.append(text, copied, text.length()).toString();
     }
 
     private static String escape(int c) {

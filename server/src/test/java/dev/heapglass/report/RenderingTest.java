@@ -40,6 +40,13 @@ class RenderingTest {
     }
 
     @Test
+    void everyStringAndNumberIsValidJson() throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        Json.write(List.of("\0\\é\ud800", 0.5, Double.NaN), out);
+        assertThat(out.toString(UTF_8)).isEqualTo("[\"\\u0000\\\\é\\ud800\",0.5,\"NaN\"]\n");
+    }
+
+    @Test
     void aTableIsAlignedAndItsCellsCannotSteerTheTerminal() {
         StringBuilder out = new StringBuilder();
         new Text(out)
