@@ -186,6 +186,7 @@
               <goal>unpack-dependencies</goal>
             </goals>
             <configuration>
+              <overWriteReleases>true</overWriteReleases>
               <includeArtifactIds>byte-buddy,jol-core,jackson-core,jackson-jr-objects</includeArtifactIds>
               <includes>**/*LICENSE,**/NOTICE,META-INF/licenses/*</includes>
               <outputDirectory>${project.build.outputDirectory}/META-INF/licenses</outputDirectory>
@@ -213,6 +214,9 @@
                   <includes>
                     <include>**</include>
                   </includes>
+                  <excludes>
+                    <exclude>dev/heapglass/build/**</exclude>
+                  </excludes>
                 </filter>
                 <filter>
                   <artifact>*:*</artifact>
@@ -274,6 +278,36 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <!-- After the shade plugin, since plugins of one phase run in this file's order. -->
+          <execution>
+            <id>trim-netty</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.heapglass.build.TrimNetty</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/heapglass.jar</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- ServerTest runs the server from the class path, so it needs the access that the agent grants its own loader. -->
+          <argLine>
+            --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
+            --add-opens=java.base/jdk.internal.access=ALL-UNNAMED
+          </argLine>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

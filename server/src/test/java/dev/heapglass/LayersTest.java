@@ -50,7 +50,8 @@ class LayersTest {
             "endpoints",
             "http",
             "launch",
-            "cli");
+            "cli",
+            "build");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -76,7 +77,7 @@ class LayersTest {
     @ParameterizedTest(name = "only {1} may use {0}")
     @CsvSource({
         "jdk.internal, hook jdk memory hotspot",
-        "net.bytebuddy, jdk stores",
+        "net.bytebuddy, jdk stores build",
         "io.netty, http",
         "picocli, cli",
         "com.sun.tools.attach, cli",
