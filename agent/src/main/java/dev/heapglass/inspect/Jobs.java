@@ -2,12 +2,12 @@ package dev.heapglass.inspect;
 
 import dev.heapglass.base.AgentThread;
 import dev.heapglass.base.Progress;
+import dev.heapglass.base.Shortage;
+import dev.heapglass.jdk.Admission;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +30,12 @@ public final class Jobs implements AutoCloseable {
      *
      * @throws InterruptedException to a caller that is interrupted, which is how it leaves
      * @throws CancellationException if {@link #cancelRunning} or {@link #close} ended the job
+     * @throws Refusal if the host has no room for the job
      */
     public <T> T run(Object key, Function<Progress, T> work) throws InterruptedException {
         Job<T> job = join(key, work);
         try {
-            return job.result.get();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof RuntimeException failure) {
-                throw failure;
-            }
-            throw new IllegalStateException(key + " failed: " + e.getCause(), e);
+            return job.await();
         } finally {
             leave(job);
         }
@@ -88,12 +84,12 @@ public final class Jobs implements AutoCloseable {
                 return (Job<T>) job;
             }
         }
+        Job<T> job = new Job<>(key, work);
         if (runner == null) {
             Thread thread = new AgentThread("walk", this::runQueue);
             thread.start();
             runner = thread;
         }
-        Job<T> job = new Job<>(key, work);
         queue.add(job);
         return job;
     }
@@ -125,9 +121,11 @@ public final class Jobs implements AutoCloseable {
         final Object key;
         final Function<Progress, T> work;
         final Progress progress = new Progress();
-        final CompletableFuture<T> result = new CompletableFuture<>();
         int callers = 1;
         boolean cancelled;
+        private boolean done;
+        private @Nullable T result;
+        private @Nullable Throwable failure;
 
         Job(Object key, Function<Progress, T> work) {
             this.key = key;
@@ -139,17 +137,45 @@ public final class Jobs implements AutoCloseable {
             progress.cancel();
         }
 
-        /** Leaves the queue before it answers, so that a caller's next request starts a new job. */
+        /**
+         * Leaves the queue before it answers, so that a caller's next request starts a new job. Answering allocates
+         * nothing, so no caller is left waiting when the heap is full.
+         */
         void run() {
+            // An interrupt that the host sent during an earlier job is not this one's.
+            Thread.interrupted();
             try {
                 progress.checkCancelled();
-                T value = work.apply(progress);
-                finished();
-                result.complete(value);
-            } catch (Throwable failure) {
-                finished();
-                result.completeExceptionally(failure);
+                String kind = key instanceof String name ? name : key.getClass().getName();
+                try (Admission.Claim claim = Admission.ofThisJvm().claim(kind, Admission.Cost.JOB)) {
+                    result = work.apply(progress);
+                    claim.loaded();
+                }
+            } catch (Throwable thrown) {
+                failure = thrown;
             }
+            finished();
+            synchronized (this) {
+                done = true;
+                notifyAll();
+            }
+        }
+
+        @SuppressWarnings("NullAway") // The result is null only if the work returned null.
+        synchronized T await() throws InterruptedException {
+            while (!done) {
+                wait();
+            }
+            if (failure == null) {
+                return result;
+            }
+            Shortage shortage = Shortage.behind(failure);
+            if (shortage != null) {
+                throw shortage.refusal();
+            }
+            throw failure instanceof RuntimeException unchecked
+                    ? unchecked
+                    : new IllegalStateException(key + " failed: " + failure, failure);
         }
     }
 }

@@ -2,6 +2,8 @@ package dev.heapglass.inspect;
 
 import dev.heapglass.base.AgentThread;
 import dev.heapglass.base.Refusal;
+import dev.heapglass.base.Shortage;
+import dev.heapglass.jdk.Admission;
 import dev.heapglass.refs.WhatIf;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,7 @@ public final class Watch implements AutoCloseable {
     private volatile long dueNanos;
     private volatile Duration interval;
     private volatile @Nullable String failure;
+    private volatile boolean closed;
 
     /**
      * How the watch is doing.
@@ -59,6 +62,7 @@ public final class Watch implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         thread.interrupt();
         try {
             thread.join();
@@ -67,29 +71,35 @@ public final class Watch implements AutoCloseable {
         }
     }
 
+    /** Only closing ends the watch. It is wanted most when the host is in trouble, and some hosts interrupt every thread. */
     private void run() {
-        try {
-            while (!Thread.interrupted()) {
+        while (!closed) {
+            try {
                 TimeUnit.NANOSECONDS.sleep(dueNanos - System.nanoTime());
-                long startNanos = System.nanoTime();
-                long cpuMillisBefore = history.cost().cpuMillis();
-                walkOrNoteFailure();
+                walkAndSchedule();
+            } catch (InterruptedException e) {
+                // The loop tells whether it came from close.
+            } catch (RuntimeException | Error e) {
+                Shortage shortage = Shortage.behind(e);
+                failure = shortage == null ? String.valueOf(e.getMessage()) : shortage.message();
+            }
+        }
+    }
+
+    private void walkAndSchedule() throws InterruptedException {
+        long startNanos = System.nanoTime();
+        dueNanos = startNanos + period.toNanos();
+        try (Admission.Claim claim = Admission.ofThisJvm().claim("watch", Admission.Cost.QUICK_REPLY)) {
+            long cpuMillisBefore = history.cost().cpuMillis();
+            try {
+                walk();
+                failure = null;
+                claim.loaded();
+            } finally {
                 long cpuMillis = history.cost().cpuMillis() - cpuMillisBefore;
                 interval = Duration.ofMillis(Math.max(period.toMillis(), Math.round(cpuMillis / CPU_SHARE)));
                 dueNanos = startNanos + interval.toNanos();
             }
-        } catch (InterruptedException closed) {
-            // The agent is stopping.
-        }
-    }
-
-    /** The watch outlives a failure: it is wanted most when the heap is in trouble. */
-    private void walkOrNoteFailure() throws InterruptedException {
-        try {
-            walk();
-            failure = null;
-        } catch (RuntimeException | OutOfMemoryError e) {
-            failure = String.valueOf(e.getMessage());
         }
     }
 

@@ -29,6 +29,9 @@ public final class Release {
     /** Under G1, C2 marks the card of the stored field, and not that of its object's start. */
     public static final boolean C2_MARKS_THE_FIELDS_CARD = NUMBER >= 24;
 
+    /** The buffers through which a channel copies heap buffers count against {@code MaxDirectMemorySize}. */
+    public static final boolean CHANNELS_TAKE_DIRECT_MEMORY = NUMBER < 25;
+
     /** The releases whose G1 has a dirty card queue. JEP 522 replaced it with a second card table. */
     public static final String RELEASES_WITH_CARD_QUEUE = "JDK 17 to 25";
 

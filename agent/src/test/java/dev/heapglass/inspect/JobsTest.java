@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heapglass.base.Progress;
+import dev.heapglass.base.Shortage;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -52,6 +54,20 @@ class JobsTest {
         FutureTask<Integer> caller = waitingCaller("walk");
         assertThat(jobs.cancelRunning()).isTrue();
         assertThatThrownBy(caller::get).hasCauseInstanceOf(CancellationException.class);
+    }
+
+    @Test
+    void anOutOfMemoryErrorIsARefusalThatNamesTheResource() {
+        Map.of(
+                        "Java heap space", Shortage.HEAP,
+                        "Metaspace", Shortage.METASPACE,
+                        "Compressed class space", Shortage.CLASS_SPACE,
+                        "Cannot reserve 8192 bytes of direct buffer memory", Shortage.DIRECT_MEMORY,
+                        "unable to create native thread: possibly out of memory", Shortage.NATIVE_MEMORY)
+                .forEach((message, shortage) -> assertThatThrownBy(() -> jobs.run("walk", progress -> {
+                            throw new IllegalStateException(new OutOfMemoryError(message));
+                        }))
+                        .isSameAs(shortage.refusal()));
     }
 
     private FutureTask<Integer> waitingCaller(String key) {

@@ -1,6 +1,7 @@
 package dev.heapglass.api;
 
 import dev.heapglass.base.Refusal;
+import dev.heapglass.base.Shortage;
 import dev.heapglass.report.Json;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -24,14 +25,18 @@ public final class Problem extends RuntimeException {
 
     static Problem of(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
+        Shortage shortage = Shortage.behind(failure);
         if (failure instanceof Problem problem) {
             return problem;
+        } else if (shortage != null) {
+            return new Problem(503, shortage.message());
         } else if (failure instanceof Refusal refusal) {
             return new Problem(statusOf(refusal.kind()), message);
         } else if (failure instanceof CancellationException) {
             return new Problem(409, failure.getCause() == null ? message : "the walk was cancelled");
-        } else if (failure instanceof OutOfMemoryError) {
-            return new Problem(503, "the host has no memory for this reply: ask for less, as with top=20");
+        } else if (failure instanceof InterruptedException) {
+            // A client that has left, which interrupts too, reads no reply.
+            return new Problem(503, "the host interrupted the thread of this request: try again");
         }
         Throwable cause = failure;
         while (cause.getCause() != null) {
@@ -61,25 +66,7 @@ public final class Problem extends RuntimeException {
     }
 
     private Object members() {
-        return Json.object("type", "about:blank", "title", title(), "status", status, "detail", getMessage());
-    }
-
-    private String title() {
-        return switch (status) {
-            case 400 -> "Bad Request";
-            case 401 -> "Unauthorized";
-            case 403 -> "Forbidden";
-            case 404 -> "Not Found";
-            case 405 -> "Method Not Allowed";
-            case 408 -> "Request Timeout";
-            case 409 -> "Conflict";
-            case 410 -> "Gone";
-            case 413 -> "Content Too Large";
-            case 414 -> "URI Too Long";
-            case 429 -> "Too Many Requests";
-            case 431 -> "Request Header Fields Too Large";
-            case 503 -> "Service Unavailable";
-            default -> "Internal Server Error";
-        };
+        return Json.object(
+                "type", "about:blank", "title", Head.reason(status), "status", status, "detail", getMessage());
     }
 }

@@ -1,6 +1,9 @@
 package dev.heapglass.api;
 
 import dev.heapglass.api.Endpoint.Trait;
+import dev.heapglass.base.Shortage;
+import dev.heapglass.jdk.Admission;
+import dev.heapglass.jdk.Admission.Cost;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,12 +11,14 @@ import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** The answer to one request, yet to be computed. */
 public final class Task {
     /** The most of a reply that is held on the host's heap at a time. */
     private static final int CHUNK_BYTES = 32 * 1024;
 
+    private final String name;
     private final Set<Trait> traits;
     private final Work work;
     private final boolean json;
@@ -22,7 +27,8 @@ public final class Task {
         Reply answer(InputStream body) throws IOException, InterruptedException;
     }
 
-    private Task(Call call, Set<Trait> traits, Work work) {
+    private Task(String name, Call call, Set<Trait> traits, Work work) {
+        this.name = name + call.wantsJson();
         this.traits = traits;
         this.work = work;
         this.json = call.wantsJson();
@@ -30,11 +36,14 @@ public final class Task {
 
     static Task of(Call call, Endpoint endpoint, Map<String, Object> values, Curl curl) {
         Map<String, String> path = endpoint.match(call.path()).orElseThrow();
-        return new Task(call, endpoint.traits, body -> endpoint.handler.handle(new Request(path, values, body, curl)));
+        // Another parameter or format may run other code.
+        String name = endpoint.method + endpoint.path + new TreeSet<>(values.keySet()) + values.get("format");
+        return new Task(
+                name, call, endpoint.traits, body -> endpoint.handler.handle(new Request(path, values, body, curl)));
     }
 
     public static Task refusing(Call call, Problem problem) {
-        return new Task(call, Set.of(Trait.QUICK), body -> problem.reply(call.wantsJson()));
+        return new Task("refusal", call, Set.of(Trait.QUICK), body -> problem.reply(call.wantsJson()));
     }
 
     /** Whether it never waits for a walk. */
@@ -50,9 +59,11 @@ public final class Task {
     public void run(InputStream body, Wire wire) {
         Sender sender = new Sender(wire);
         try {
-            try {
+            try (Admission.Claim claim =
+                    Admission.ofThisJvm().claim(name, isQuick() ? Cost.QUICK_REPLY : Cost.ANALYSIS)) {
                 sender.send(work.answer(body));
-            } catch (IOException | RuntimeException | Error failure) {
+                claim.loaded();
+            } catch (IOException | InterruptedException | RuntimeException | Error failure) {
                 if (sender.begun) {
                     throw failure;
                 }
@@ -81,9 +92,6 @@ public final class Task {
             status = reply.status();
             streaming = reply.isStream();
             headers.put("Content-Type", form.contentType());
-            headers.put("Cache-Control", "no-store");
-            headers.put("X-Content-Type-Options", "nosniff");
-            headers.put("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
             headers.putAll(reply.headers());
             form.body().writeTo(this);
             if (!begun) {
@@ -117,9 +125,13 @@ public final class Task {
         }
 
         private void sendChunk(boolean last) throws IOException {
+            // Rendering makes garbage, which a heap that has filled meanwhile would pay for in full GCs.
+            if (!last && !Admission.ofThisJvm().hasHeapFor(0)) {
+                throw Shortage.HEAP.refusal();
+            }
             if (!begun) {
-                begun = true;
                 wire.head(status, headers);
+                begun = true;
             }
             wire.body(chunk.toByteArray(), last);
             chunk.reset();

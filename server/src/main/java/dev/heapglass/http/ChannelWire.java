@@ -1,22 +1,17 @@
 package dev.heapglass.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.heapglass.api.Head;
 import dev.heapglass.api.Wire;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.handler.codec.http.DefaultHttpContent;
-import io.netty.handler.codec.http.DefaultHttpResponse;
-import io.netty.handler.codec.http.DefaultLastHttpContent;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpVersion;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
@@ -25,36 +20,40 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // A failed channel operation ends in that channel's closing.
 final class ChannelWire implements Wire {
     private final Channel channel;
-    private final HttpVersion version;
+    private final boolean takesChunks;
+    private final boolean takesBody;
     private final Runnable whenSent;
     private volatile @Nullable ScheduledFuture<?> deadline;
 
+    /** Goes out with the first part of the body. */
+    private String head = "";
+
+    private boolean chunked;
+
     /** {@code whenSent} runs on the event loop. */
-    ChannelWire(Channel channel, HttpVersion version, Runnable whenSent) {
+    ChannelWire(Channel channel, boolean takesChunks, boolean takesBody, Runnable whenSent) {
         this.channel = channel;
-        this.version = version;
+        this.takesChunks = takesChunks;
+        this.takesBody = takesBody;
         this.whenSent = whenSent;
     }
 
     @Override
     public void head(int status, Map<String, String> headers) {
-        HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status));
-        headers.forEach(head.headers()::set);
-        head.headers().set("Connection", "close");
-        if (!HttpUtil.isContentLengthSet(head) && !version.equals(HttpVersion.HTTP_1_0)) {
-            HttpUtil.setTransferEncodingChunked(head, true);
+        chunked = takesChunks && !headers.containsKey("Content-Length");
+        Map<String, String> all = new LinkedHashMap<>(headers);
+        if (chunked) {
+            all.put("Transfer-Encoding", "chunked");
         }
-        channel.write(head);
+        head = Head.of(status, all);
     }
 
     @Override
     public void body(byte[] bytes, boolean last) throws IOException {
-        ByteBuf buffer = Unpooled.wrappedBuffer(bytes);
+        ByteBuf buffer = frame(bytes, last);
         ScheduledFuture<?> timer = channel.eventLoop().schedule(this::abort, Limits.WRITE_SECONDS, SECONDS);
         deadline = timer;
-        ChannelFuture written = channel.writeAndFlush(
-                        last ? new DefaultLastHttpContent(buffer) : new DefaultHttpContent(buffer))
-                .addListener(future -> timer.cancel(false));
+        ChannelFuture written = channel.writeAndFlush(buffer).addListener(future -> timer.cancel(false));
         try {
             if (last) {
                 written.addListener(future -> whenSent.run());
@@ -65,6 +64,26 @@ final class ChannelWire implements Wire {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the client has left");
         }
+    }
+
+    private ByteBuf frame(byte[] bytes, boolean last) {
+        String before = head;
+        String after = "";
+        head = "";
+        byte[] body = takesBody ? bytes : new byte[0];
+        // An empty chunk would end the body.
+        if (chunked && body.length > 0) {
+            before += Integer.toHexString(body.length) + "\r\n";
+            after = "\r\n";
+        }
+        if (chunked && takesBody && last) {
+            after += "0\r\n\r\n";
+        }
+        return channel.alloc()
+                .heapBuffer(before.length() + body.length + after.length())
+                .writeBytes(before.getBytes(ISO_8859_1))
+                .writeBytes(body)
+                .writeBytes(after.getBytes(ISO_8859_1));
     }
 
     /** Whether the client has left a chunk unread for longer than a crowded server allows. */

@@ -1,5 +1,6 @@
 package dev.heapglass.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -7,22 +8,22 @@ import dev.heapglass.api.Api;
 import dev.heapglass.api.Call;
 import dev.heapglass.api.Problem;
 import dev.heapglass.api.Task;
-import dev.heapglass.base.HeapUse;
+import dev.heapglass.base.Shortage;
+import dev.heapglass.jdk.Admission;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.netty.util.ReferenceCountUtil;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -37,13 +38,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one request and has it answered. It goes on reading, which is how it learns that the client has left. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed channel operation ends in that channel's closing.
-final class Connection extends SimpleChannelInboundHandler<HttpObject> {
+final class Connection extends ChannelInboundHandlerAdapter {
     /** Parsing a body takes a few times its size. */
     private static final int HEAP_PER_BODY_BYTE = 8;
 
     private final Channel channel;
     private final Api api;
     private final Server server;
+    private final Admission.Claim claim;
     private final Queue<InputStream> body = new ArrayDeque<>();
     private long bodyBytes;
     private Call call = new Call("GET", "/", Map.of(), Map.of());
@@ -55,7 +57,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private boolean requestRead;
     private boolean answered;
 
-    Connection(Channel channel, Api api, Server server) {
+    Connection(Channel channel, Api api, Server server, Admission.Claim claim) {
+        this.claim = claim;
         this.channel = channel;
         this.api = api;
         this.server = server;
@@ -67,7 +70,15 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     @Override
-    protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        try {
+            read((HttpObject) message);
+        } finally {
+            ReferenceCountUtil.release(message);
+        }
+    }
+
+    private void read(HttpObject message) {
         requestRead |=
                 message instanceof LastHttpContent && message.decoderResult().isSuccess();
         if (answer != null) {
@@ -100,7 +111,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                 Limits.BODY_SECONDS,
                 () -> refuse(new Problem(408, "the body did not arrive within " + Limits.BODY_SECONDS + " s")));
         if (HttpUtil.is100ContinueExpected(request)) {
-            channel.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+            channel.writeAndFlush(
+                    channel.alloc().heapBuffer().writeBytes("HTTP/1.1 100 Continue\r\n\r\n".getBytes(ISO_8859_1)));
         }
     }
 
@@ -123,7 +135,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             throw new Problem(429, "other requests hold the memory for bodies: try again when they are done");
         }
 
-        if (all * HEAP_PER_BODY_BYTE > HeapUse.freeBytes()) {
+        if (!Admission.ofThisJvm().hasHeapFor(all * HEAP_PER_BODY_BYTE)) {
             throw new Problem(503, "the host's heap is too full for a body of this size: cut it with head");
         }
     }
@@ -158,11 +170,17 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private void start(Task task) {
+        claim.loaded();
         cancel(deadline);
         InputStream content = new SequenceInputStream(draining(body));
-        ChannelWire back = new ChannelWire(channel, version, this::replySent);
-        wire = back;
+        ChannelWire back = newWire();
         answer = server.submit(task, () -> task.run(content, back));
+    }
+
+    private ChannelWire newWire() {
+        wire = new ChannelWire(
+                channel, !version.equals(HttpVersion.HTTP_1_0), !call.method().equals("HEAD"), this::replySent);
+        return wire;
     }
 
     /** Lets go of each part once it is read, so that a walk does not count the request that asked for it. */
@@ -218,11 +236,20 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             answer.cancel(true);
         }
         server.closed(this);
+        claim.close();
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-        abort();
+        Shortage shortage = Shortage.behind(failure);
+        if (shortage == null || answer != null) {
+            abort();
+            return;
+        }
+        // On this thread, since a thread may be what the host lacks. A reply of one line never blocks.
+        body.clear();
+        answer = channel.newSucceededFuture();
+        Task.refusing(call, new Problem(503, shortage.message())).run(InputStream.nullInputStream(), newWire());
     }
 
     private static void cancel(@Nullable Future<?> timer) {

@@ -20,16 +20,18 @@ import java.util.Map;
 /** Makes Netty a quiet guest: no Unsafe, no pools, no direct memory, no flight recorder and no logging. */
 final class Netty {
     /** The build relocates these names along with Netty, so they are never those of a host's own copy. */
-    private static final Map<String, String> PROPERTIES = Map.of(
-            "io.netty.noUnsafe", "true",
-            "io.netty.noPreferDirect", "true",
-            "io.netty.noKeySetOptimization", "true",
-            "io.netty.jfr.enabled", "false",
-            "io.netty.allocator.type", "unpooled",
-            "io.netty.recycler.maxCapacityPerThread", "0",
-            "io.netty.leakDetection.level", "disabled",
-            "io.netty.machineId", "00:00:00:00:00:00",
-            "io.netty.processId", "0");
+    private static final Map<String, String> PROPERTIES = Map.ofEntries(
+            Map.entry("io.netty.noUnsafe", "true"),
+            Map.entry("io.netty.noPreferDirect", "true"),
+            Map.entry("io.netty.noKeySetOptimization", "true"),
+            Map.entry("io.netty.jfr.enabled", "false"),
+            Map.entry("io.netty.allocator.type", "unpooled"),
+            Map.entry("io.netty.recycler.maxCapacityPerThread", "0"),
+            Map.entry("io.netty.leakDetection.level", "disabled"),
+            Map.entry("io.netty.machineId", "00:00:00:00:00:00"),
+            Map.entry("io.netty.processId", "0"),
+            // Otherwise it reads /etc/os-release, through a direct buffer.
+            Map.entry("io.netty.osClassifiers", ""));
 
     private Netty() {}
 

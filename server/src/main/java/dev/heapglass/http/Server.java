@@ -6,18 +6,18 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.heapglass.api.Api;
 import dev.heapglass.api.Task;
 import dev.heapglass.base.AgentThread;
+import dev.heapglass.jdk.Admission;
+import dev.heapglass.jdk.SocketBuffer;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpServerCodec;
-import java.nio.channels.ServerSocketChannel;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import java.io.IOException;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One event loop for all sockets, and two small pools for handlers. Its state belongs to the event loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed channel operation ends in that channel's closing.
-final class Server extends ChannelInboundHandlerAdapter {
+final class Server {
     private static final int IDLE_THREAD_SECONDS = 5;
+    private static final int COPY_BYTES = 64 * 1024;
 
     private final Api api;
     private final @Nullable Tls tls;
@@ -39,47 +40,47 @@ final class Server extends ChannelInboundHandlerAdapter {
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
     private final ThreadPoolExecutor handlers = pool(Limits.HANDLERS);
     private final ThreadPoolExecutor quickHandlers = pool(Limits.QUICK_HANDLERS);
-    private final EventLoop loop = new SingleThreadIoEventLoop(null, threads("http"), NioIoHandler.newFactory());
+    private final EventLoop loop = new Loop(threads("http"));
+    private final SocketBuffer copies;
 
     /** Oldest first. */
     private final Set<Connection> connections = new LinkedHashSet<>();
 
     private boolean sweeping;
 
-    Server(ServerSocketChannel socket, @Nullable Tls tls, Api api) {
+    Server(@Nullable Tls tls, Api api) {
         this.api = api;
         this.tls = tls;
-        Channel listener = new NioServerSocketChannel(socket);
-        listener.pipeline().addLast(this);
-        loop.register(listener);
+        copies = new SocketBuffer(COPY_BYTES);
     }
 
-    /** A client has connected. */
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object accepted) {
-        Channel channel = (Channel) accepted;
+    /**
+     * Takes over a client and its claim, unless it throws. It waits for the event loop, so that clients who come faster
+     * than they are served stay in the kernel's backlog.
+     */
+    void adopt(SocketChannel client, Admission.Claim claim) throws IOException {
+        client.setOption(StandardSocketOptions.SO_SNDBUF, Limits.SOCKET_BYTES);
+        client.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        loop.submit(() -> register(new ClientChannel(client, copies), claim)).syncUninterruptibly();
+    }
+
+    private void register(Channel channel, Admission.Claim claim) {
         if (connections.size() >= Limits.CONNECTIONS && !makeRoom()) {
             channel.unsafe().closeForcibly();
+            claim.close();
             return;
         }
-        Connection connection = new Connection(channel, api, this);
-        channel.config().setAllocator(allocator).setOption(ChannelOption.SO_SNDBUF, Limits.SOCKET_BYTES);
+        Connection connection = new Connection(channel, api, this, claim);
+        channel.config().setAllocator(allocator);
         if (tls != null) {
             tls.secure(channel);
         }
         HttpDecoderConfig limits = new HttpDecoderConfig()
                 .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(Limits.HEADER_BYTES);
-        channel.pipeline().addLast(new HttpServerCodec(limits), connection);
+        channel.pipeline().addLast(new HttpRequestDecoder(limits), connection);
         connections.add(connection);
         loop.register(channel);
-    }
-
-    /** Accepting fails while the host is out of file descriptors; trying again at once would spin. */
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-        context.channel().config().setAutoRead(false);
-        loop.schedule(() -> context.channel().config().setAutoRead(true), 1, SECONDS);
     }
 
     private boolean makeRoom() {
@@ -127,9 +128,13 @@ final class Server extends ChannelInboundHandlerAdapter {
         quickHandlers.shutdownNow();
     }
 
+    /** Call it once, after {@link #shutDown}. */
     void awaitEnd() throws InterruptedException {
         for (Thread thread : threads) {
             thread.join();
+        }
+        if (loop.isTerminated()) {
+            copies.close();
         }
     }
 
@@ -148,5 +153,24 @@ final class Server extends ChannelInboundHandlerAdapter {
             threads.add(thread);
             return thread;
         };
+    }
+
+    /** Netty's loop ends at an {@code Error}, which would leave every later client waiting. */
+    private static final class Loop extends SingleThreadIoEventLoop {
+        Loop(ThreadFactory threads) {
+            super(null, threads, NioIoHandler.newFactory());
+        }
+
+        @Override
+        protected void run() {
+            do {
+                try {
+                    super.run();
+                    return;
+                } catch (OutOfMemoryError full) {
+                    Port.pause();
+                }
+            } while (!isShuttingDown());
+        }
     }
 }

@@ -3,13 +3,17 @@ package dev.heapglass.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.heapglass.base.Refusal;
+import dev.heapglass.base.Shortage;
+import dev.heapglass.jdk.BufferKind;
+import dev.heapglass.jdk.Release;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -25,6 +29,7 @@ import java.util.regex.Pattern;
 /** A certificate chain and its key, served by the JDK's TLS. */
 public final class Tls {
     private static final int SESSIONS = 16;
+    private static final int POLICY_BUFFER_BYTES = 16 * 1024;
     private static final Map<String, String> SIGNATURES = Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA");
 
     private final SslContext context;
@@ -35,6 +40,12 @@ public final class Tls {
 
     /** Throws a {@link Refusal} if the files are not a PEM chain and its unencrypted PKCS #8 key. */
     public static Tls load(Path certificates, Path key) {
+        // The JDK reads its policy for cryptography through a channel, once. A failure would break all the host's
+        // ciphers.
+        if (Release.CHANNELS_TAKE_DIRECT_MEMORY
+                && BufferKind.limitBytes() - BufferKind.jvmBytes() < POLICY_BUFFER_BYTES) {
+            throw Shortage.DIRECT_MEMORY.refusal();
+        }
         Netty.configure();
         try {
             SslContext context = SslContextBuilder.forServer(certificates.toFile(), key.toFile())
@@ -78,9 +89,11 @@ public final class Tls {
     }
 
     private static byte[] firstBlock(Path pem, String label) throws IOException {
-        Matcher block =
-                Pattern.compile("BEGIN [A-Z ]*" + label + "-+([^-]*)").matcher(Files.readString(pem, ISO_8859_1));
-        return Base64.getMimeDecoder().decode(block.find() ? block.group(1) : "");
+        try (InputStream in = new FileInputStream(pem.toFile())) {
+            Matcher block = Pattern.compile("BEGIN [A-Z ]*" + label + "-+([^-]*)")
+                    .matcher(new String(in.readAllBytes(), ISO_8859_1));
+            return Base64.getMimeDecoder().decode(block.find() ? block.group(1) : "");
+        }
     }
 
     void secure(Channel channel) {

@@ -7,6 +7,8 @@ import dev.heapglass.http.Port;
 import dev.heapglass.http.Tls;
 import dev.heapglass.inspect.Inspector;
 import dev.heapglass.inspect.Settings;
+import dev.heapglass.jdk.Admission;
+import dev.heapglass.jdk.Admission.Cost;
 import dev.heapglass.report.Text;
 import java.io.Closeable;
 import java.lang.instrument.Instrumentation;
@@ -42,7 +44,13 @@ public final class Launch implements Closeable, Supplier<Api> {
     public static @Nullable Closeable start(String text, Instrumentation instrumentation, boolean attached) {
         try {
             Options options = Options.parse(text, attached);
-            Launch launch = open(options, instrumentation);
+            requireModules();
+            Cost cost = options.tlsCert() == null ? Cost.ATTACH : Cost.TLS_ATTACH;
+            Launch launch;
+            try (Admission.Claim claim = Admission.ofThisJvm().claim("start", attached ? cost : Cost.NONE)) {
+                launch = open(options, instrumentation);
+                claim.loaded();
+            }
             Status.listening(launch.port.url(), text, options);
             System.err.println("heapglass: listening on " + launch.port.url());
             return launch;
@@ -57,7 +65,6 @@ public final class Launch implements Closeable, Supplier<Api> {
 
     /** Everything that the user can get wrong is checked before the host is touched. */
     private static Launch open(Options options, Instrumentation instrumentation) {
-        requireModules();
         Path tokenFile = options.tokenFile();
         String token = tokenFile == null ? null : TokenFile.read(tokenFile);
         InetSocketAddress address = address(options);

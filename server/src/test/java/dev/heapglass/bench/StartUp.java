@@ -3,9 +3,11 @@ package dev.heapglass.bench;
 import dev.heapglass.it.Fork;
 import dev.heapglass.it.Host;
 import fixture.serve.Idle;
+import fixture.serve.Scarce;
 import java.util.Arrays;
+import java.util.List;
 
-/** What the agent adds to the start-up, the exit and the live heap of a host that does nothing. Takes agent options. */
+/** What the agent adds to the start-up, the exit, the live heap and the Metaspace of a host that does nothing. Takes agent options. */
 public final class StartUp {
     private static final int RUNS = 15;
 
@@ -37,6 +39,23 @@ public final class StartUp {
                     "            %+.2f MB after the first histogram, which took %d ms%n",
                     (with.jmapLive().totalBytes() - base) / 1048576.0, firstMillis);
         }
+        Fork limited = Fork.main(Scarce.class).flags("-XX:MaxMetaspaceSize=1g");
+        try (Host with = limited.options(String.join(",", arguments)).start();
+                Host without = limited.withoutAgent().start()) {
+            without.await("ready");
+            with.await("ready");
+            double idle = metaspaceLeft(with);
+            System.out.printf("Metaspace   %+.1f MB idle%n", metaspaceLeft(without) - idle);
+            for (String target : List.of("/progress", "/histogram")) {
+                double before = metaspaceLeft(with);
+                with.text(target);
+                System.out.printf("            %+.1f MB for the first %s%n", before - metaspaceLeft(with), target);
+            }
+        }
+    }
+
+    private static double metaspaceLeft(Host host) {
+        return Long.parseLong(host.ask("metaspaceLeft")) / 1024.0;
     }
 
     private static void time(Fork fork, double[] untilMain, double[] exit, int run) {

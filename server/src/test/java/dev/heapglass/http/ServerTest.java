@@ -68,6 +68,8 @@ class ServerTest {
                     /refuse?kind=conflict  | 409 | because
                     /refuse?kind=gone      | 410 | because
                     /refuse?kind=no-memory | 503 | because
+                    /full                  | 503 | Metaspace
+                    /interrupted           | 503 | the host interrupted the thread of this request
                     /bug                   | 500 | a bug in heapglass: java.lang.NumberFormatException
                     """)
     void anErrorNamesItsCauseInTextAndInJson(String target, int status, String detail) {
@@ -172,6 +174,39 @@ class ServerTest {
     }
 
     @Test
+    void aStreamIsNotChunkedForHttp10AndHeadGetsNoBody() throws IOException {
+        serve(null);
+        String stream = new String(
+                connect("GET /endless?format=json HTTP/1.0\r\n\r\n")
+                        .getInputStream()
+                        .readNBytes(1000),
+                ISO_8859_1);
+        assertThat(stream).contains("\r\n\r\n{\"n\":0}\n{\"n\":1}\n").doesNotContain("chunked");
+        assertThat(new String(
+                        connect("HEAD /length HTTP/1.1\r\n\r\n")
+                                .getInputStream()
+                                .readAllBytes(),
+                        ISO_8859_1))
+                .startsWith("HTTP/1.1 405 Method Not Allowed\r\n")
+                .endsWith("\r\n\r\n");
+    }
+
+    @Test
+    void aServerThatFailedToStartForWantOfHeapStartsForTheNextClient() {
+        AtomicInteger attempts = new AtomicInteger();
+        port.serve(() -> {
+            if (attempts.incrementAndGet() == 1) {
+                throw new OutOfMemoryError("Java heap space");
+            }
+            return new Api(List.of(), null, "1", port.url());
+        });
+        Client.Response refused = client.get("/");
+        assertThat(refused.status()).isEqualTo(503);
+        assertThat(refused.text()).startsWith("error: the host's heap is too full");
+        assertThat(client.text("/")).startsWith("heapglass 1");
+    }
+
+    @Test
     void anotherWebPageIsRefusedButMayLinkToOurs() throws IOException {
         serve(null);
         Client linked = client.with("Sec-Fetch-Site", "cross-site").with("Accept", "text/html");
@@ -221,6 +256,12 @@ class ServerTest {
                                 text -> text.line(Long.valueOf("x").toString()))),
                 Endpoint.post("/length", "", request -> plain(request.body().readAllBytes().length))
                         .takesBody(),
+                Endpoint.get("/full", "", request -> {
+                    throw new OutOfMemoryError("Metaspace");
+                }),
+                Endpoint.get("/interrupted", "", request -> {
+                    throw new InterruptedException();
+                }),
                 Endpoint.get("/walk", "", this::walk),
                 Endpoint.get("/endless", "", this::endless),
                 Endpoint.get("/files/{file...}", "", request -> plain(request.path("file")))
