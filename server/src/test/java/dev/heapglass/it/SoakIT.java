@@ -2,11 +2,8 @@ package dev.heapglass.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +16,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SoakIT {
     private static final Duration PER_COLLECTOR = Duration.ofSeconds(Long.getLong("soak.seconds", 60))
             .dividedBy(Collectors.all().count());
-    private static final Pattern EXAMPLE = Pattern.compile("curl (?:-X (\\w+) )?'http://[^/]+([^']*)'");
     private static final Pattern UNSAFE_MEMORY = Pattern.compile("Other \\(reserved=(\\d+)KB");
 
     @ParameterizedTest
@@ -31,11 +27,11 @@ class SoakIT {
             for (String unrest : new String[] {"allocate", "classes", "threads", "collect 700"}) {
                 host.ask(unrest);
             }
-            askEverything(host, knots);
+            askEverything(host, knots, collector);
             Footprint before = footprint(host);
             int rounds = 0;
             do {
-                askEverything(host, knots);
+                askEverything(host, knots, collector);
                 rounds++;
             } while (Instant.now().isBefore(end));
             Footprint after = footprint(host);
@@ -46,32 +42,9 @@ class SoakIT {
         }
     }
 
-    /** Runs the index's own examples, so that a new endpoint is soaked too. */
-    private static void askEverything(Host host, String knots) {
+    private static void askEverything(Host host, String knots, String collector) {
         MovingHeapIT.assertExact(host, knots);
-        List<String> deletions = new ArrayList<>();
-        for (Matcher example = EXAMPLE.matcher(host.text("/")); example.find(); ) {
-            String target = example.group(2).replaceAll("seconds=\\d+", "seconds=1");
-            if ("DELETE".equals(example.group(1))) {
-                deletions.add(target);
-                continue;
-            }
-            Client.Response response = "POST".equals(example.group(1))
-                    ? host.client().post(target)
-                    : host.client().get(target);
-            // A refusal is an answer: an example's id has expired, or the collector has no cards.
-            assertThat(response.status())
-                    .as(() -> target + ": " + response.text())
-                    .isLessThan(500);
-        }
-        JsonNode largest = host.json("/dominators?top=1").at("/objects/0/id");
-        assertThat(host.text("/objects/" + largest.asText())).isNotBlank();
-        assertThat(host.client()
-                        .post("/histogram/compare", host.text("/histogram"))
-                        .status())
-                .isEqualTo(200);
-        deletions.forEach(
-                target -> assertThat(host.client().delete(target).status()).isLessThan(500));
+        Examples.askAll(host, collector.contains("G1"));
     }
 
     private record Footprint(long nativeKilobytes, long ownHeapBytes, long liveBytes) {}
@@ -80,9 +53,13 @@ class SoakIT {
     private static Footprint footprint(Host host) {
         host.jcmd("GC.run");
         Rows rows = host.jmapLive();
-        Matcher unsafe = UNSAFE_MEMORY.matcher(host.jcmd("VM.native_memory"));
+        String summary = host.jcmd("VM.native_memory");
+        Matcher unsafe = UNSAFE_MEMORY.matcher(summary);
+        assertThat(unsafe.find())
+                .as("the sockets' buffers alone make this row: %s", summary)
+                .isTrue();
         return new Footprint(
-                unsafe.find() ? Long.parseLong(unsafe.group(1)) : 0,
+                Long.parseLong(unsafe.group(1)),
                 bytes(rows, "dev.heapglass."),
                 rows.totalBytes() - bytes(rows, "Filler") - rows.of("[I").bytes());
     }

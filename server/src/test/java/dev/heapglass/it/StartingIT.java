@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("jdks")
 class StartingIT {
     private static final String AGENT = "-javaagent:" + Jdk.HEAPGLASS_JAR + "=port=0";
+    private static final String G1 = "-XX:+UseG1GC";
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -119,13 +120,16 @@ class StartingIT {
                 Jdk.HEAPGLASS_JAR,
                 Files.createDirectory(directory.resolve("my agents")).resolve("a b.jar"));
         List<String> flags = Jdk.VERSION >= 24 ? List.of("--sun-misc-unsafe-memory-access=deny") : List.of();
-        try (Host plain = Fork.main(Guest.class).withoutAgent().start();
-                Host host =
-                        Fork.main(Guest.class).flags(flags).agentJar(renamed).start()) {
+        try (Host plain = Fork.main(Guest.class).flags(G1).withoutAgent().start();
+                Host host = Fork.main(Guest.class)
+                        .flags(G1)
+                        .flags(flags)
+                        .agentJar(renamed)
+                        .start()) {
             plain.await("ready");
             host.await("ready");
             Files.delete(renamed);
-            askEverything(host);
+            Examples.askAll(host, true);
             for (String question : List.of("properties", "sharing", "reflect", "logging")) {
                 assertThat(host.ask(question).replaceAll("jdk.module.[\\w.]+, |sun.misc.unsafe.memory.access, ", ""))
                         .isEqualTo(plain.ask(question));
@@ -145,16 +149,16 @@ class StartingIT {
         String setting = "-Dio.netty.allocator.type=pooled";
         try (Host plain = Fork.main(Guest.class)
                         .classPath(libraries)
-                        .flags(setting)
+                        .flags(G1, setting)
                         .withoutAgent()
                         .start();
                 Host host = Fork.main(Guest.class)
                         .classPath(libraries)
-                        .flags(setting)
+                        .flags(G1, setting)
                         .start()) {
             plain.await("ready");
             host.await("ready");
-            askEverything(host);
+            Examples.askAll(host, true);
             assertThat(host.ask("own"))
                     .contains("io.netty.buffer.PooledByteBufAllocator")
                     .isEqualTo(plain.ask("own"));
@@ -176,21 +180,6 @@ class StartingIT {
                                 .extracting(Client.Response::status)
                                 .containsOnly(401);
                     });
-        }
-    }
-
-    /** Runs the example of every GET in the index. One may be refused, since it names things of its own. */
-    private static void askEverything(Host host) {
-        host.text("/histogram");
-        for (var endpoint : host.json("/").get("endpoints")) {
-            String example = endpoint.get("example").asText().replaceAll("seconds=\\d+", "seconds=1");
-            if (endpoint.get("method").asText().equals("GET")) {
-                Client.Response response = host.client()
-                        .get(example.replace("[", "%5B").replace("{", "%7B").replace("}", "%7D"));
-                assertThat(response.status())
-                        .as("%s: %s", example, response.text())
-                        .isLessThan(500);
-            }
         }
     }
 
