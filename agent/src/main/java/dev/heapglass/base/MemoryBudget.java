@@ -9,11 +9,15 @@ import java.util.function.LongSupplier;
  * Thread-safe.
  */
 public final class MemoryBudget {
+    /** Reading the heap's room takes microseconds, so one reading grants up to this much beyond what was asked for. */
+    private static final long HEAP_STEP_BYTES = 128 << 10;
+
     private final long capBytes;
     private final LongSupplier spareOnHeap;
     private final LongSupplier spareOffHeap;
     private long nativeLimitBytes;
     private long heapBytes;
+    private long grantedHeapBytes;
     private long nativeBytes;
     private long nativeBytesAtStart;
     private long peakHeapBytes;
@@ -38,7 +42,7 @@ public final class MemoryBudget {
     /** Only one job runs at a time. The peaks are its own from here on. */
     public synchronized MemoryBudget forNextJob() {
         measureRoom();
-        heapBytes = 0;
+        giveAllHeap();
         nativeBytesAtStart = nativeBytes;
         peakHeapBytes = 0;
         peakNativeBytes = nativeBytes;
@@ -90,7 +94,10 @@ public final class MemoryBudget {
     }
 
     public synchronized boolean tryTakeHeap(long bytes) {
-        if (bytes > heapBytesLeft()) {
+        if (heapBytes + bytes > grantedHeapBytes) {
+            grantedHeapBytes = Math.min(heapLimitBytes(), heapBytes + bytes + HEAP_STEP_BYTES);
+        }
+        if (heapBytes + bytes > grantedHeapBytes || !capAllows(bytes)) {
             return false;
         }
         heapBytes += bytes;
@@ -110,6 +117,7 @@ public final class MemoryBudget {
     /** Everything that was taken on the heap is garbage now. */
     public synchronized void giveAllHeap() {
         heapBytes = 0;
+        grantedHeapBytes = 0;
     }
 
     public synchronized long peakHeapBytes() {

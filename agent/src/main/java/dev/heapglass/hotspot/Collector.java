@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** HotSpot's collectors with the names of their beans, and the counters of the running one. Reads nothing from libjvm. */
 public enum Collector {
-    SERIAL("MarkSweepCompact", "Copy", "Tenured Gen", "Survivor Space"),
-    PARALLEL("PS MarkSweep", "PS Scavenge", "PS Old Gen", "PS Survivor Space"),
+    SERIAL("MarkSweepCompact", "Copy", "Tenured Gen", ""),
+    PARALLEL("PS MarkSweep", "PS Scavenge", "PS Old Gen", ""),
     G1("G1 Old Generation", "G1 Young Generation", "G1 Old Gen", "G1 Survivor Space"),
 
     /** The only ZGC of JDK 17 and the default one of 21. */

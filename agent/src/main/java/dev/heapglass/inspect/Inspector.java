@@ -3,7 +3,7 @@ package dev.heapglass.inspect;
 import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Progress;
 import dev.heapglass.base.SpareOffHeap;
-import dev.heapglass.hotspot.SpareHeap;
+import dev.heapglass.jdk.MemoryPools;
 import dev.heapglass.jdk.VmRoots;
 import dev.heapglass.stacks.StackRoots;
 import dev.heapglass.walk.Walk;
@@ -58,7 +58,7 @@ public final class Inspector implements AutoCloseable {
     /** The one budget of everything that the agent holds and does. */
     public synchronized MemoryBudget budget() {
         if (budget == null) {
-            budget = new MemoryBudget(settings.maxMemoryBytes(), SpareHeap::bytes, SpareOffHeap::bytes);
+            budget = new MemoryBudget(settings.maxMemoryBytes(), MemoryPools::spareHeapBytes, SpareOffHeap::bytes);
         }
         return budget;
     }

@@ -178,13 +178,12 @@ public final class Admission {
             return MemoryPools.classSpaceBytesLeft();
         }
 
-        /** A collector needs a few regions to work in, and they grow with the heap. */
         @Override
         public boolean hasHeapFor(long bytes) {
-            long quarter = HeapUse.maxBytes() / 4;
-            long needed = bytes + Math.min(2 * MB + HeapUse.maxBytes() / 128, quarter / 2);
+
             // No collector keeps a quarter of the heap from the host, so that much more spares us reading the pools.
-            return HeapUse.freeBytes() >= needed + quarter || MemoryPools.heapBytesLeft() >= needed;
+            return HeapUse.freeBytes() >= bytes + MemoryPools.collectorsBytes() + HeapUse.maxBytes() / 4
+                    || MemoryPools.heapBytesLeft(true) >= bytes;
         }
     }
 }

@@ -72,6 +72,8 @@ public enum Feature {
 
     /** A sentence for each feature that is off. */
     public static List<String> notes() {
+        // Makes its look-ups now, since a reply may use field names after its notes are written.
+        FieldProbe.works();
         List<String> notes = new ArrayList<>();
         for (Feature feature : values()) {
             if (!feature.isOn()) {

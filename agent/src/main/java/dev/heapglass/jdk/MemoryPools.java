@@ -9,7 +9,10 @@ import java.util.List;
 import jdk.internal.access.SharedSecrets;
 
 /** The room that is left in the JVM's memory pools. A reading allocates a few hundred bytes and loads no class. */
-final class MemoryPools {
+public final class MemoryPools {
+    /** Enough for a walk by address marks. */
+    private static final long MOST_FROM_GARBAGE_BYTES = 4 << 20;
+
     private static final List<?> POOLS = pools();
 
     private MemoryPools() {}
@@ -24,10 +27,20 @@ final class MemoryPools {
     }
 
     /**
-     * The heap's room once a cheap collection has run. What was allocated since the last one is taken for garbage, except
-     * in an old generation, which only a costly one clears.
+     * The heap that the host is not using. Young objects are most likely garbage, but only a GC could tell. So they count
+     * for no more than a small walk needs, and without them an idle host with a full eden would be refused for good.
      */
-    static long heapBytesLeft() {
+    public static long spareHeapBytes() {
+        return Math.max(heapBytesLeft(false), Math.min(heapBytesLeft(true) / 2, MOST_FROM_GARBAGE_BYTES));
+    }
+
+    /**
+     * The heap's room, less what the collector needs to work in.
+     *
+     * @param afterYoungGc whether to take for garbage what was allocated since the last collection, except in an old
+     *     generation, which only a costly one clears
+     */
+    static long heapBytesLeft(boolean afterYoungGc) {
         long held = 0;
         long reserve = 0;
         long outsideSurvivors = 0;
@@ -39,7 +52,7 @@ final class MemoryPools {
                 String name = pool.getName();
                 MemoryUsage now = pool.getUsage();
                 boolean old = name.contains("Old") || name.contains("Tenured") || name.contains("Epsilon");
-                long kept = old ? now.getUsed() : Math.min(now.getUsed(), afterGc.getUsed());
+                long kept = old || !afterYoungGc ? now.getUsed() : Math.min(now.getUsed(), afterGc.getUsed());
                 held += kept;
                 outsideSurvivors += name.contains("Survivor") ? 0 : now.getMax() - kept;
                 edenHasOwnLimit |= name.contains("Eden") && now.getMax() > 0;
@@ -48,7 +61,12 @@ final class MemoryPools {
             }
         }
         // Serial and Parallel count a survivor space in the heap's size, but a new object cannot rely on it.
-        return edenHasOwnLimit ? outsideSurvivors : HeapUse.maxBytes() - held - reserve;
+        return (edenHasOwnLimit ? outsideSurvivors : HeapUse.maxBytes() - held - reserve) - collectorsBytes();
+    }
+
+    /** A collector needs a few regions to work in, and they grow with the heap. */
+    static long collectorsBytes() {
+        return Math.min((2 << 20) + HeapUse.maxBytes() / 128, HeapUse.maxBytes() / 8);
     }
 
     private static long uncommitted(String name) {

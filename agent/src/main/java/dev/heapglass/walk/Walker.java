@@ -26,7 +26,7 @@ public final class Walker {
     private final Instrumentation instrumentation;
     private final Options options;
     private final MemoryBudget budget;
-    private final Admission admission = new Admission();
+    private final FixedCosts fixedCosts = new FixedCosts();
     private final Frames frames;
     private final Consumer<Walk<?>> listener;
     private final Route route;
@@ -63,7 +63,7 @@ public final class Walker {
     public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress) {
         budget.forNextJob();
         Walk<C> walk = new Run<>(consumers, progress).untilDone();
-        admission.spent(walk.summary().heapBytes());
+        fixedCosts.spent(walk.summary().heapBytes());
         listener.accept(walk);
         return walk;
     }
@@ -138,7 +138,7 @@ public final class Walker {
             retries.start();
             progress.report("walking", 0, 0);
             try {
-                admission.reserve(budget, options.threads(), progress);
+                fixedCosts.reserve(budget, options.threads(), progress);
             } catch (Refusal refusal) {
                 throw noTable(refusal);
             }

@@ -49,7 +49,7 @@ public final class CardText {
     }
 
     public static void followHeading(Text text) {
-        text.line(TITLE).line(CardJson.MODEL).format(FOLLOWED_ROW, "sequence", "event", "thread", "detail");
+        text.line(TITLE + ". " + CardJson.MODEL).format(FOLLOWED_ROW, "sequence", "event", "thread", "detail");
     }
 
     public static void followed(Text text, LogPage.Entry entry) {

@@ -8,8 +8,8 @@ import dev.heapglass.base.Units;
 import dev.heapglass.hotspot.Collector;
 import java.lang.management.ManagementFactory;
 
-/** Decides, before an attempt allocates anything, whether the heap has room for what every attempt needs. For one thread. */
-final class Admission {
+/** Reserves the heap that every attempt needs, before the attempt allocates any of it. For one thread. */
+final class FixedCosts {
     /** The batches, stack and caches of one thread. */
     private static final long BYTES_PER_THREAD = 128 << 10;
 
