@@ -65,7 +65,14 @@ declare namespace Reply {
 
   type Graph = { ageMillis: number; objects: number; bytes: number };
   type FromGraph = { walk: Walk; graph: Graph };
-  type Step = { root: string | null; edge: string; field: string | null; id: number; description: string; count: number };
+  type Step = {
+    root: string | null;
+    edge: string;
+    field: string | null;
+    id: number;
+    description: string;
+    count: number;
+  };
   type Path = { hold: string; steps: Step[] };
   type Paths = FromGraph & {
     instances: number;
@@ -153,7 +160,12 @@ declare namespace Reply {
     heap?: { regionBytes: number };
     millis: number;
     collections: number;
-    rewriting: { classes: number; skippedCount: number; missedMethodCount: number };
+    rewriting: {
+      classes: number;
+      skippedCount: number;
+      missedMethodCount: number;
+      leftOut: { class: string; method: string }[];
+    };
     unseen: string[];
   };
 }

@@ -11,7 +11,9 @@ import dev.heapglass.jdk.Feature;
 import dev.heapglass.stores.Packages;
 import dev.heapglass.stores.StoreBridge;
 import dev.heapglass.stores.StoreRewriting;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class Cards implements AutoCloseable {
     private final Inspector inspector;
     private volatile @Nullable Recording latest;
+
+    /** Of recordings that have ended, with classes in which a loop was computing then. */
+    private final List<StoreRewriting> unrestored = new ArrayList<>();
+
     private int windows;
     private boolean closed;
 
@@ -63,21 +69,26 @@ public final class Cards implements AutoCloseable {
      * Joins the recording under way, or rewrites the packages and starts one.
      *
      * @param packages if empty, those being recorded, or else all application classes
+     * @param force whether to rewrite a class even if that strands a running loop in the interpreter
      * @throws Refusal if other packages are being recorded, or this JVM's cards cannot be simulated
      */
-    public synchronized Window open(Optional<Packages> packages) {
+    public synchronized Window open(Optional<Packages> packages, boolean force) {
         if (closed) {
             throw new CancellationException("heapglass is stopping");
         }
         Recording recording = latest;
         if (recording == null || windows == 0) {
-            recording = start(packages.orElse(new Packages(List.of())), recording);
+            recording = start(packages.orElse(new Packages(List.of())), force, recording);
             latest = recording;
         } else if (packages.isPresent() && !packages.get().equals(recording.packages)) {
             throw new Refusal(
                     Refusal.Kind.CONFLICT,
                     "a recording of " + recording.packages + " is under way; leave out packages= to share it, or wait"
                             + " for its end (one started by cards= lasts until heapglass stops)");
+        } else if (force && !recording.rewriting.reach().leftOut().isEmpty()) {
+            throw new Refusal(
+                    Refusal.Kind.CONFLICT,
+                    "a recording that left out classes is under way; leave out force= to share it, or wait for its end");
         }
         Window window = new Window(recording, windows == 0 ? recording.start : recording.simulation.mark());
         windows++;
@@ -103,6 +114,7 @@ public final class Cards implements AutoCloseable {
     /** Restores the bytecode, whatever windows are open. */
     @Override
     public synchronized void close() {
+        unrestored.removeIf(StoreRewriting::restore);
         Recording recording = latest;
         if (recording != null && windows > 0 && !closed) {
             stop(recording.simulation, recording.rewriting);
@@ -110,13 +122,14 @@ public final class Cards implements AutoCloseable {
         closed = true;
     }
 
-    private Recording start(Packages packages, @Nullable Recording previous) {
+    private Recording start(Packages packages, boolean force, @Nullable Recording previous) {
+        unrestored.removeIf(StoreRewriting::restore);
         Simulation simulation =
                 newSimulation(previous == null ? 1 : previous.simulation.mark().lastSequence() + 1);
         StoreRewriting rewriting = null;
         try {
             rewriting = new StoreRewriting(inspector.instrumentation(), packages, simulation.sites());
-            rewriting.rewriteLoadedClasses();
+            rewriting.rewriteLoadedClasses(force);
             return new Recording(packages, simulation, rewriting, simulation.start(), totals());
         } catch (RuntimeException | Error failure) {
             stop(simulation, rewriting);
@@ -144,10 +157,10 @@ public final class Cards implements AutoCloseable {
         return new Simulation(inspector.budget(), firstSequence);
     }
 
-    private static void stop(Simulation simulation, @Nullable StoreRewriting rewriting) {
+    private void stop(Simulation simulation, @Nullable StoreRewriting rewriting) {
         simulation.stop();
-        if (rewriting != null) {
-            rewriting.close();
+        if (rewriting != null && !rewriting.restore()) {
+            unrestored.add(rewriting);
         }
         simulation.release();
     }
@@ -166,6 +179,11 @@ public final class Cards implements AutoCloseable {
         /** The number of the last event before this window opened. */
         public long openedAfter() {
             return from.lastSequence();
+        }
+
+        /** The classes that are not recorded because a loop was computing in them, with its method. */
+        public Map<String, String> leftOut() {
+            return recording.rewriting.reach().leftOut();
         }
 
         /** Up to {@code limit} of the events after {@code since}. */

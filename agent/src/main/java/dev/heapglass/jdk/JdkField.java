@@ -50,6 +50,10 @@ public enum JdkField {
     FINALIZER_QUEUE(REFERENCE_STATES, "java.lang.ref.Finalizer", "queue", "static ReferenceQueue"),
 
     CHUNK_WORDS(STACK_CHUNKS, "jdk.internal.vm.StackChunk", "size", "int", 19),
+    CHUNK_PARENT(STACK_CHUNKS, "jdk.internal.vm.StackChunk", "parent", "StackChunk", 19),
+    CHUNK_SP(STACK_CHUNKS, "jdk.internal.vm.StackChunk", "sp", "int", 19),
+    CHUNK_BOTTOM(STACK_CHUNKS, "jdk.internal.vm.StackChunk", "bottom|size", "int", 19),
+    CHUNK_LAST_INT(STACK_CHUNKS, "jdk.internal.vm.StackChunk", "bottom|argsize", "int", 19),
 
     THREAD_HOLDER(LOCALS, "java.lang.Thread", "holder", "FieldHolder", 19),
     THREAD_STATUS(LOCALS, "java.lang.Thread$FieldHolder|java.lang.Thread", "threadStatus", "int"),
@@ -65,6 +69,11 @@ public enum JdkField {
     WALKER_SCOPE(VIRTUAL_LOCALS, "java.lang.StackWalker", "contScope", "ContinuationScope", 19),
     VIRTUAL_SCOPE(VIRTUAL_LOCALS, "java.lang.VirtualThread", "VTHREAD_SCOPE", "static ContinuationScope", 19),
     CONTINUATION(VIRTUAL_LOCALS, "java.lang.VirtualThread", "cont", "Continuation", 19),
+    MOUNTED_CONTINUATION(VIRTUAL_LOCALS, "java.lang.Thread", "cont", "Continuation", 19),
+    CONTINUATION_TASK(VIRTUAL_LOCALS, "jdk.internal.vm.Continuation", "target", "Runnable", 19),
+    THREAD_OF_TASK(VIRTUAL_LOCALS, "java.lang.VirtualThread$VThreadContinuation$1", "val$vthread", "VirtualThread", 21),
+    CONTINUATION_CHILD(VIRTUAL_LOCALS, "jdk.internal.vm.Continuation", "child", "Continuation", 19),
+    CONTINUATION_TAIL(VIRTUAL_LOCALS, "jdk.internal.vm.Continuation", "tail", "StackChunk", 19),
     VIRTUAL_STATE(VIRTUAL_LOCALS, "java.lang.VirtualThread", "state", "int", 19),
     PARK_PERMIT(VIRTUAL_LOCALS, "java.lang.VirtualThread", "parkPermit", "boolean", 19),
     BLOCK_PERMIT(VIRTUAL_LOCALS, "java.lang.VirtualThread", "blockPermit", "boolean", 24),

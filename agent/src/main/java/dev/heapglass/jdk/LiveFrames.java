@@ -4,10 +4,9 @@ import static dev.heapglass.jdk.Raw.UNSAFE;
 
 import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
-import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Objects;
+import java.util.Spliterator;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -18,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * same liveness maps that a GC uses, so a local that is never read again is absent.
  */
 public final class LiveFrames {
-
-    /** An argument is passed down through neighbouring frames, so a short look back finds most repeats. */
-    private static final int LOOK_BACK = 24;
+    // What a StackWalker allocates, with compressed references. Wide ones add half.
+    private static final int STACK_BYTES = 1200;
+    private static final int FRAME_BYTES = 140;
+    private static final int PRIMITIVE_BYTES = 24;
 
     private final Class<?> primitiveSlot;
 
@@ -42,14 +42,17 @@ public final class LiveFrames {
         ownStack = newWalker();
     }
 
-    /** What the calling thread's frames hold, below the topmost frame of {@code top}. May repeat an object. */
-    public List<Object> below(Class<?> top) {
-        return ownStack.walk(new Gathering(top));
+    /**
+     * Adds what the calling thread's frames hold, below the topmost frame of {@code top}. Returns false if it gave up at
+     * one of the limits.
+     */
+    public boolean below(Class<?> top, Locals locals, long maxObjects, long maxGarbageBytes) {
+        return ownStack.walk(new Gathering(top, locals, maxObjects, maxGarbageBytes));
     }
 
-    /** What the frames that {@code walker} visits hold. */
-    List<Object> all(StackWalker walker) {
-        return walker.walk(new Gathering(null));
+    /** The same for all the frames that {@code walker} visits. */
+    boolean all(StackWalker walker, Locals locals, long maxGarbageBytes) {
+        return walker.walk(new Gathering(null, locals, Long.MAX_VALUE, maxGarbageBytes));
     }
 
     /** As {@code LiveStackFrame.getStackWalker}, without the start-up cost of a reflective call. */
@@ -61,47 +64,54 @@ public final class LiveFrames {
     }
 
     @SuppressWarnings("overloads") // Nobody calls andThen, and one class less is loaded at start-up.
-    private final class Gathering implements Function<Stream<StackFrame>, List<Object>>, Consumer<StackFrame> {
-        private final List<Object> held = new ArrayList<>();
+    private final class Gathering implements Function<Stream<StackFrame>, Boolean>, Consumer<StackFrame> {
+        private final Locals locals;
+        private final long maxObjects;
+        private final long maxGarbageBytes;
         private @Nullable Class<?> skipThrough;
 
-        Gathering(@Nullable Class<?> skipThrough) {
+        Gathering(@Nullable Class<?> skipThrough, Locals locals, long maxObjects, long maxGarbageBytes) {
             this.skipThrough = skipThrough;
+            this.locals = locals;
+            this.maxObjects = maxObjects;
+            this.maxGarbageBytes = maxGarbageBytes;
         }
 
         @Override
-        public List<Object> apply(Stream<StackFrame> frames) {
-            frames.spliterator().forEachRemaining(this);
-            return held;
+        public Boolean apply(Stream<StackFrame> frames) {
+            locals.addGarbage(scaled(STACK_BYTES));
+            Spliterator<StackFrame> rest = frames.spliterator();
+            while (locals.size() <= maxObjects && locals.garbageBytes() <= maxGarbageBytes) {
+                if (!rest.tryAdvance(this)) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         @Override
         public void accept(StackFrame frame) {
+            locals.addGarbage(scaled(FRAME_BYTES));
             Class<?> declarer = frame.getDeclaringClass();
             if (skipThrough != null) {
                 skipThrough = declarer == skipThrough ? null : skipThrough;
                 return;
             }
-            // A running method keeps its class, and so its loader.
-            if (!JdkClasses.isPermanent(declarer.getClassLoader())) {
-                add(declarer);
-            }
+            locals.addClass(declarer);
             for (long offset : slotArrayOffsets) {
                 for (Object slot : (Object[]) UNSAFE.getReference(frame, offset)) {
-                    if (slot != null && !primitiveSlot.isInstance(slot)) {
-                        add(slot);
+                    locals.addGarbage(Raw.REFERENCE_BYTES);
+                    if (primitiveSlot.isInstance(slot)) {
+                        locals.addGarbage(PRIMITIVE_BYTES);
+                    } else if (slot != null) {
+                        locals.add(slot);
                     }
                 }
             }
         }
 
-        private void add(Object object) {
-            for (int i = Math.max(0, held.size() - LOOK_BACK); i < held.size(); i++) {
-                if (held.get(i) == object) {
-                    return;
-                }
-            }
-            held.add(object);
+        private int scaled(int bytes) {
+            return bytes * (4 + Raw.REFERENCE_BYTES) / 8;
         }
     }
 }

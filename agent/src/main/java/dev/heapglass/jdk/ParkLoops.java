@@ -21,6 +21,10 @@ public final class ParkLoops {
             "java.util.concurrent.SynchronousQueue",
             "java.util.concurrent.locks.StampedLock");
 
+    // Constants, so that a host's thread that is about to park need not call our class loader for them.
+    private static final Class<?> SYNCHRONIZER = AbstractOwnableSynchronizer.class;
+    private static final Class<?> CONDITION = Condition.class;
+
     private ParkLoops() {}
 
     /** Whether {@code thread} is parked in such a loop, going by the blocker that it named. */
@@ -29,9 +33,15 @@ public final class ParkLoops {
         if (blocker == null || blocker.getClass().getClassLoader() != null) {
             return false;
         }
-        String name = blocker.getClass().getName();
-        return blocker instanceof AbstractOwnableSynchronizer
-                || blocker instanceof Condition
-                || BLOCKERS.stream().anyMatch(name::startsWith);
+        if (SYNCHRONIZER.isInstance(blocker) || CONDITION.isInstance(blocker)) {
+            return true;
+        }
+        // No lambda: a host's thread comes here from inside a park, where linking one could deadlock.
+        for (int i = 0; i < BLOCKERS.size(); i++) {
+            if (blocker.getClass().getName().startsWith(BLOCKERS.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -54,6 +54,16 @@ public final class ThreadFields {
         return CARRIER != 0 && isVirtual(thread) ? (Thread) UNSAFE.getReferenceVolatile(thread, CARRIER) : null;
     }
 
+    /** The virtual thread that is mounted on a platform thread; null if there is none, or that cannot be told. */
+    public static @Nullable Thread mountedOn(Thread carrier) {
+        Object continuation =
+                JdkField.THREAD_OF_TASK.isUsable() ? JdkField.MOUNTED_CONTINUATION.reference(carrier) : null;
+        Object task = continuation == null ? null : JdkField.CONTINUATION_TASK.reference(continuation);
+        return task != null && JdkField.THREAD_OF_TASK.declarer().isInstance(task)
+                ? (Thread) JdkField.THREAD_OF_TASK.reference(task)
+                : null;
+    }
+
     /** The platform thread that runs the caller. A virtual thread stays on it until it next blocks or yields. */
     public static Thread currentCarrier() {
         Thread thread = Thread.currentThread();

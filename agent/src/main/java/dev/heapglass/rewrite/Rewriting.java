@@ -6,7 +6,6 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -14,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One change to bytecode, in force until it is closed. It remembers classes by name, so it keeps none alive. */
@@ -35,6 +35,9 @@ public final class Rewriting implements AutoCloseable {
     private volatile long transformedAt;
 
     private volatile boolean restoring;
+    private volatile boolean forced;
+    private volatile Map<String, String> leftOut = Map.of();
+    private volatile Map<String, String> unrestored = Map.of();
 
     /** Runs on any thread that loads a class, so it must load none of the host's and take no lock. */
     public interface Rewriter {
@@ -56,8 +59,39 @@ public final class Rewriting implements AutoCloseable {
         // Loads that class now. Inside the transformer, its own loading would call the transformer again.
         AgentClasses.isOurLoader(null);
         Rewriting rewriting = new Rewriting(instrumentation, rewriter);
+        // The transformer also sees our own classes load. Had it to load one in order to pass over them, the JVM would
+        // throw ClassCircularityError, and remember it.
+        AgentClasses.isOurLoader(null);
         instrumentation.addTransformer(rewriting.transformer, true);
         return rewriting;
+    }
+
+    /** From now on, classes are rewritten and restored even if that strands a loop in the interpreter. */
+    public void force() {
+        forced = true;
+    }
+
+    /** As {@link #retransform}, but for the classes in which a loop is computing. */
+    public void retransformSparingLoops(List<Class<?>> classes) {
+        leftOut = retransformAllButLoops(classes);
+    }
+
+    /** The classes that were not rewritten for the sake of a loop, each with that loop's method. */
+    public Map<String, String> leftOut() {
+        return leftOut;
+    }
+
+    /** Likewise those that were not restored. Their hooks do nothing. */
+    public Map<String, String> unrestored() {
+        return unrestored;
+    }
+
+    private Map<String, String> retransformAllButLoops(List<Class<?>> classes) {
+        Map<String, String> loops = forced ? Map.of() : RunningLoops.in(names(classes));
+        retransform(classes.stream()
+                .filter(type -> !loops.containsKey(type.getName()))
+                .toList());
+        return loops;
     }
 
     /** Offers loaded classes to the rewriter. Each batch stops the JVM briefly. Running methods keep their old code. */
@@ -119,39 +153,40 @@ public final class Rewriting implements AutoCloseable {
         }
     }
 
-    /** Restores the bytecode. What other agents changed stays. */
+    /**
+     * Restores the bytecode, but for the {@link #unrestored} classes; closing again tries those once more. What other agents
+     * changed stays.
+     */
     @Override
     public void close() {
         if (restoring) {
+            unrestored = retransformAllButLoops(loaded(unrestored.keySet()));
             return;
         }
         restoring = true;
         try {
-            Set<String> late = restore(rewritten);
-            if (!late.isEmpty()) {
+            if (!names(loaded(rewritten)).containsAll(rewritten)) {
                 // Unloaded, or rewritten a moment ago and still being defined.
                 LockSupport.parkNanos(LATE_CLASS_NANOS);
-                restore(late);
             }
+            unrestored = retransformAllButLoops(loaded(rewritten));
         } finally {
             instrumentation.removeTransformer(transformer);
         }
     }
 
-    /** Returns the names that no loaded class has. */
-    private Set<String> restore(Set<String> names) {
-        List<Class<?>> changed = new ArrayList<>();
-        Set<String> found = new HashSet<>();
+    private List<Class<?>> loaded(Set<String> names) {
+        List<Class<?>> found = new ArrayList<>();
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             if (names.contains(type.getName())) {
-                changed.add(type);
-                found.add(type.getName());
+                found.add(type);
             }
         }
-        retransform(changed);
-        Set<String> absent = new HashSet<>(names);
-        absent.removeAll(found);
-        return absent;
+        return found;
+    }
+
+    private static Set<String> names(List<Class<?>> classes) {
+        return classes.stream().map(Class::getName).collect(Collectors.toSet());
     }
 
     private final class Transformer implements ClassFileTransformer {

@@ -1,15 +1,21 @@
 package dev.heapglass.stacks;
 
 import dev.heapglass.base.AgentThread;
+import dev.heapglass.jdk.Allowance;
+import dev.heapglass.jdk.ParkLoops;
 import dev.heapglass.jdk.ThreadFields;
 import dev.heapglass.jdk.VirtualStacks;
+import dev.heapglass.jdk.VirtualStacks.Outcome;
 import dev.heapglass.jdk.VmRoots;
 import dev.heapglass.walk.Frames;
 import dev.heapglass.walk.ThreadFrames;
 import dev.heapglass.walk.ThreadFrames.State;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -19,6 +25,15 @@ import org.jspecify.annotations.Nullable;
 final class FrameReading implements Frames.Reading {
     /** Busy threads have this long, from the start of the walk, to block and so to publish. */
     private static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /** Parked threads are woken a few at a time, or thousands of them would crowd the host's own off the cores. */
+    private static final int MAX_WAKING = 8;
+
+    /** One that has not published this long after it woke has found work, and counts as busy. */
+    private static final long WAKING_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** Waking them all may take this long, from the end of the tracing of fields. */
+    private static final long MAX_WAKING_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     /** A thread is busy, and worth waiting for, until this long after it last began a blocking call. */
     private static final long BUSY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -33,7 +48,14 @@ final class FrameReading implements Frames.Reading {
 
     private final @Nullable Publisher publisher;
     private final long startNanos = System.nanoTime();
-    private final List<Thread> awaited = new ArrayList<>();
+    private final Allowance allowance = new Allowance();
+    private final WalkRequest request = new WalkRequest(startNanos, allowance);
+
+    /** Threads that have not been asked yet, those that were nudged, and those that may publish of their own accord. */
+    private final Queue<Thread> unasked = new ArrayDeque<>();
+
+    private final List<Thread> waking = new ArrayList<>();
+    private final Queue<Thread> busy = new ArrayDeque<>();
     private final List<ThreadFrames> threads = new ArrayList<>();
     private @Nullable VirtualStacks virtualStacks;
     private boolean virtualStacksTried;
@@ -45,25 +67,61 @@ final class FrameReading implements Frames.Reading {
     FrameReading(@Nullable Publisher publisher) {
         this.publisher = publisher;
         if (publisher != null) {
-            publisher.request(startNanos);
+            publisher.serve(request);
             for (Thread thread : VmRoots.threads()) {
-                if (!isOurs(thread) && !ThreadFields.belongsToJvm(thread) && ask(publisher, thread)) {
-                    awaited.add(thread);
+                if (!isOurs(thread) && !ThreadFields.belongsToJvm(thread)) {
+                    unasked.add(thread);
                 }
+            }
+            askSome(publisher);
+        }
+    }
+
+    private void askSome(Publisher publisher) {
+        for (Iterator<Thread> nudged = waking.iterator(); nudged.hasNext(); ) {
+            Thread thread = nudged.next();
+            if (!mayAnswer(publisher.slotOf(thread), thread, WAKING_NANOS)) {
+                nudged.remove();
+                busy.add(thread);
+            }
+        }
+        while (waking.size() < MAX_WAKING && !unasked.isEmpty()) {
+            Thread thread = unasked.remove();
+            (nudge(publisher, thread) ? waking : busy).add(thread);
+        }
+        for (int left = busy.size(); left > 0; left--) {
+            Thread thread = busy.remove();
+            // It may have parked for good just as we asked.
+            if (waking.size() < MAX_WAKING && nudge(publisher, thread)) {
+                waking.add(thread);
+            } else if (mayAnswer(publisher.slotOf(thread), thread, BUSY_NANOS)) {
+                busy.add(thread);
             }
         }
     }
 
-    /** Nudges a thread that needs it, and returns whether it may still publish in time. */
-    private boolean ask(Publisher publisher, Thread thread) {
-        long now = System.nanoTime();
+    /** Nudges a thread if it needs that and allows it, and the walk can pay for its publication. */
+    private boolean nudge(Publisher publisher, Thread thread) {
         ThreadSlot slot = publisher.slotOf(thread);
-        if (slot == null) {
-            return publisher.nudgeStranger(thread, now);
+        if (slot != null) {
+            return owesAnswer(slot, thread) && allowance.bytesLeft() > 0 && slot.nudge(thread);
         }
-        return publisher.isAskedFor(slot)
-                && !isCurrent(slot, slot.publication, thread)
-                && (slot.nudge(thread) || slot.isWaking() || now - slot.lastCallNanos < BUSY_NANOS);
+        boolean stranger = ThreadFields.isWaiting(thread) && ParkLoops.holds(thread) && allowance.bytesLeft() > 0;
+        if (stranger) {
+            publisher.nudgeStranger(thread, System.nanoTime());
+        }
+        return stranger;
+    }
+
+    private boolean owesAnswer(ThreadSlot slot, Thread thread) {
+        return request.awaits(slot) && !isCurrent(slot, slot.publication, thread);
+    }
+
+    private boolean mayAnswer(@Nullable ThreadSlot slot, Thread thread, long withinNanos) {
+        return slot != null
+                && thread.isAlive()
+                && owesAnswer(slot, thread)
+                && (slot.isWaking() || System.nanoTime() - slot.lastCallNanos < withinNanos);
     }
 
     private boolean isCurrent(ThreadSlot slot, @Nullable Publication publication, Thread thread) {
@@ -76,9 +134,13 @@ final class FrameReading implements Frames.Reading {
         if (source == null) {
             return;
         }
+        long wakingEnd = System.nanoTime() + MAX_WAKING_NANOS;
         while (true) {
-            awaited.removeIf(thread -> !thread.isAlive() || !ask(source, thread));
-            if (awaited.isEmpty() || System.nanoTime() - startNanos > MAX_WAIT_NANOS) {
+            askSome(source);
+            long now = System.nanoTime();
+            boolean forBusy = !busy.isEmpty() && now - startNanos < MAX_WAIT_NANOS;
+            boolean forParked = !(waking.isEmpty() && unasked.isEmpty()) && now - wakingEnd < 0;
+            if (!(forBusy || forParked) || allowance.bytesLeft() <= 0) {
                 return;
             }
             waitedNanos += pause();
@@ -106,7 +168,7 @@ final class FrameReading implements Frames.Reading {
         }
         long id = ThreadFields.id(thread);
         ThreadSlot slot = publisher == null ? null : publisher.slotOf(thread);
-        Publication publication = slot == null ? null : slot.publication;
+        Publication publication = slot == null ? null : request.take(slot);
         State state = State.UNSEEN;
         Long ageMillis = null;
         if (slot != null && publication != null && publication.threadId == id) {
@@ -122,18 +184,15 @@ final class FrameReading implements Frames.Reading {
 
     private boolean readUnmounted(Thread thread, Consumer<Object> local) {
         VirtualStacks stacks = virtualStacks();
-        if (stacks == null || !Publisher.heapHasRoom()) {
+        if (stacks == null) {
             return false;
         }
-        List<Object> held = stacks.locals(thread);
-        while (held == null && !isPinned(thread) && unmountWaitNanos < MAX_UNMOUNT_WAIT_NANOS) {
+        Outcome outcome = stacks.read(thread, local);
+        while (outcome == Outcome.MOUNTED && !isPinned(thread) && unmountWaitNanos < MAX_UNMOUNT_WAIT_NANOS) {
             unmountWaitNanos += pause();
-            held = stacks.locals(thread);
+            outcome = stacks.read(thread, local);
         }
-        if (held != null) {
-            held.forEach(local);
-        }
-        return held != null;
+        return outcome == Outcome.READ;
     }
 
     /** Whether a virtual thread is blocked on its carrier, so that there is no use in waiting for it to unmount. */
@@ -146,7 +205,7 @@ final class FrameReading implements Frames.Reading {
     private @Nullable VirtualStacks virtualStacks() {
         if (!virtualStacksTried) {
             virtualStacksTried = true;
-            virtualStacks = VirtualStacks.ifReadable();
+            virtualStacks = VirtualStacks.ifReadable(allowance);
         }
         return virtualStacks;
     }
@@ -169,9 +228,12 @@ final class FrameReading implements Frames.Reading {
 
     @Override
     public void close() {
-        awaited.clear();
+        unasked.clear();
+        waking.clear();
+        busy.clear();
+        request.end();
         if (publisher != null) {
-            publisher.endRequest();
+            publisher.serve(null);
         }
     }
 }

@@ -1,12 +1,18 @@
 package dev.heapglass.stacks;
 
+import dev.heapglass.jdk.Locals;
+import dev.heapglass.jdk.Raw;
 import java.lang.ref.WeakReference;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What one thread's frames held at one moment. Immutable, and holds it weakly: about 50 bytes for each object. */
+/** What one thread's frames held at one moment. Immutable, and holds it weakly. */
 final class Publication {
+    /** A weak reference has a header and four fields, and takes a place in the array. */
+    static final int BYTES_PER_OBJECT = 16 + 5 * Raw.REFERENCE_BYTES;
+
+    private static final int FIXED_BYTES = 64;
+
     final long threadId;
     final long nanos;
     private final Local[] locals;
@@ -18,8 +24,7 @@ final class Publication {
         }
     }
 
-    /** @param held from the top of the stack down */
-    Publication(long threadId, long nanos, List<Object> held, @Nullable Publication previous) {
+    Publication(long threadId, long nanos, Locals held, @Nullable Publication previous) {
         this.threadId = threadId;
         this.nanos = nanos;
         locals = new Local[held.size()];
@@ -30,6 +35,14 @@ final class Publication {
                     ? previous.locals[i]
                     : new Local(object);
         }
+    }
+
+    static long bytesFor(int objects) {
+        return FIXED_BYTES + (long) objects * BYTES_PER_OBJECT;
+    }
+
+    long bytes() {
+        return bytesFor(locals.length);
     }
 
     /** Hands over those objects that have not been collected. */

@@ -1,50 +1,54 @@
 package dev.heapglass.stacks;
 
 import dev.heapglass.base.AgentThread;
-import dev.heapglass.base.HeapUse;
 import dev.heapglass.hook.Blocking;
+import dev.heapglass.jdk.Allowance;
 import dev.heapglass.jdk.LiveFrames;
+import dev.heapglass.jdk.Locals;
 import dev.heapglass.jdk.ParkLoops;
 import dev.heapglass.jdk.ThreadFields;
-import java.util.concurrent.atomic.AtomicLong;
+import dev.heapglass.stacks.PublishingBudget.Claim;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides, on a host's thread that is about to block, whether it publishes its locals. Publishing takes tens of
- * microseconds; a call that does not publish reads the clock and writes its own slot.
+ * Decides, on a host's thread that is about to block, whether it publishes its locals. Publishing takes about a
+ * microsecond for each frame; a call that does not publish reads the clock and writes its own slot.
  */
 final class Publisher implements Blocking.Listener {
-    /** So many calls at the start of a streak always publish. */
+    /** So many calls at the start of a streak are rare. */
     private static final int RARE_STREAK = 4;
 
-    /** So many publish while there is time to spare. Later ones must also be {@link #REFRESH_NANOS} apart. */
+    /** Calls after so many are frequent, and publish at most every {@link #REFRESH_NANOS}. */
     private static final int SHORT_STREAK = 256;
 
     private static final long REFRESH_NANOS = 50_000_000;
 
-    /** A sleep this long always publishes: it is known to be rare beforehand. */
+    /** A sleep this long is known to be rare beforehand. */
     private static final long LONG_SLEEP_MILLIS = 1000;
 
-    /** Optional publications get one part in this many of one core's time, between all threads. */
-    private static final int SPARE_TIME_DIVISOR = 500;
+    /** A thread is new for this long after it first blocks. */
+    private static final long NEW_NANOS = 1_000_000_000;
 
-    /** How far ahead they may spend it: 20 ms of publishing. */
-    private static final long CREDIT_NANOS = 10_000_000_000L;
+    /** Paid before a publication and settled after it, so that a crowd of threads cannot all spend the same credit. */
+    private static final long DEPOSIT_NANOS = 200_000;
 
-    /** A thread that was descheduled while it published did not use all that time. */
-    private static final long MAX_CHARGE_NANOS = 1_000_000;
+    private static final long DEPOSIT_BYTES = 32 << 10;
 
-    private static final long MAX_RESERVE_BYTES = 256 << 20;
+    /** A thread that was descheduled while it published is charged for its work, at several times the usual rate. */
+    private static final long MAX_NANOS_PER_GARBAGE_BYTE = 30;
+
+    /** Bounds the delay of one call: about 15,000 frames, or 20 ms. */
+    private static final long MAX_GARBAGE_BYTES = 4 << 20;
 
     private final LiveFrames frames;
     private final ThreadSlots slots = new ThreadSlots();
+    private final PublishingBudget budget = new PublishingBudget();
 
-    /** The moment up to which spare time has been spent. */
-    private final AtomicLong spentUntil = new AtomicLong(System.nanoTime());
+    /** This thread and older ones, such as main, never count as new. */
+    private final long starterId = ThreadFields.id(Thread.currentThread());
 
-    private volatile boolean requested;
-    private volatile long requestNanos;
+    private volatile @Nullable WalkRequest request;
 
     private Publisher(LiveFrames frames) {
         this.frames = frames;
@@ -53,8 +57,14 @@ final class Publisher implements Blocking.Listener {
     /** Starts listening, after a publication that loads every class it needs: a host's thread may be in a class loader. */
     static Publisher start() throws ClassNotFoundException {
         Publisher publisher = new Publisher(new LiveFrames());
-        ThreadSlot rehearsal = new ThreadSlot(keyOf(Thread.currentThread()), 0);
-        rehearsal.publication = new Publication(0, 0, publisher.frames.below(Publisher.class), null);
+        Thread thread = Thread.currentThread();
+        long now = System.nanoTime();
+        ThreadSlot rehearsal = new ThreadSlot(keyOf(thread), now);
+        Locals locals = new Locals();
+        publisher.frames.below(Publisher.class, locals, Long.MAX_VALUE, Long.MAX_VALUE);
+        Allowance.spareBytes();
+        rehearsal.publication = new Publication(0, now, locals, null);
+        publisher.budget.bytesLeft(publisher.claim(thread, rehearsal, Blocking.PARK, 1, now));
         Blocking.listen(publisher);
         return publisher;
     }
@@ -63,14 +73,9 @@ final class Publisher implements Blocking.Listener {
         Blocking.listen(null);
     }
 
-    /** Until {@link #endRequest}, every thread publishes once more when it next blocks. */
-    void request(long nanos) {
-        requestNanos = nanos;
-        requested = true;
-    }
-
-    void endRequest() {
-        requested = false;
+    /** While there is a request, every thread publishes once more when it next blocks. */
+    void serve(@Nullable WalkRequest next) {
+        request = next;
     }
 
     /** The slot that {@code thread} publishes to, if it has one. */
@@ -80,16 +85,13 @@ final class Publisher implements Blocking.Listener {
     }
 
     /**
-     * Nudges a thread that has been parked since before we came. Its old code cannot take back a permit that arrives
-     * just as it wakes, which {@code java.util.concurrent} allows for and causes itself; so this is tried only once.
+     * Nudges a thread that has been parked in a loop of the JDK's since before we came. Its old code cannot take back a
+     * permit that arrives just as it wakes, which {@code java.util.concurrent} allows for and causes itself; so this is
+     * tried only once.
      */
-    boolean nudgeStranger(Thread thread, long nanos) {
-        if (!ThreadFields.isWaiting(thread) || !ParkLoops.holds(thread)) {
-            return false;
-        }
+    void nudgeStranger(Thread thread, long nanos) {
         slots.findOrAdd(keyOf(thread), nanos);
         LockSupport.unpark(thread);
-        return true;
     }
 
     /** A virtual thread blocks on its carrier only for a while, so those of one carrier share a slot. */
@@ -122,64 +124,105 @@ final class Publisher implements Blocking.Listener {
             return;
         }
         int streak = slot.count(kind, now);
-        boolean due = streak <= RARE_STREAK || sleepMillis >= LONG_SLEEP_MILLIS || isAskedFor(slot);
-        slot.enter(kind, (due || canSpareTime(slot, streak, now)) && publish(slot, thread, now, !due));
+        int rank = sleepMillis >= LONG_SLEEP_MILLIS ? 1 : streak;
+        WalkRequest current = request;
+        WalkRequest asker = current != null && current.awaits(slot) ? current : null;
+        boolean due = asker != null || rank <= SHORT_STREAK || now - slot.lastAttemptNanos >= REFRESH_NANOS;
+        slot.enter(kind, due && publish(slot, kind, rank, asker, now));
     }
 
     private @Nullable ThreadSlot addSlot(Thread thread, long now) {
         try {
-            return heapHasRoom() ? slots.findOrAdd(keyOf(thread), now) : null;
+            return Allowance.spareBytes() > 0 ? slots.findOrAdd(keyOf(thread), now) : null;
         } catch (VirtualMachineError outOfMemoryOrStack) {
             return null;
         }
     }
 
-    /** Whether a walk has asked, and the slot's thread has not answered yet. */
-    boolean isAskedFor(ThreadSlot slot) {
-        return requested && slot.lastAttemptNanos - requestNanos < 0;
-    }
-
-    private boolean canSpareTime(ThreadSlot slot, int streak, long now) {
-        if (streak > SHORT_STREAK && now - slot.lastAttemptNanos < REFRESH_NANOS) {
-            return false;
+    /** @param rank the call's place in its streak */
+    private Claim claim(Thread thread, ThreadSlot slot, int kind, int rank, long now) {
+        boolean rare = rank <= RARE_STREAK && !(kind == Blocking.PARK && ParkLoops.holds(thread));
+        if (now - slot.firstNanos < NEW_NANOS && ThreadFields.id(thread) > starterId) {
+            return rare ? Claim.NEW_RARE : Claim.NEW_ROUTINE;
         }
-        // Threads that block all the time leave half of the credit to those that do not.
-        return spentUntil.get() - now < (streak > SHORT_STREAK ? CREDIT_NANOS / 2 : CREDIT_NANOS);
+        return rare ? Claim.RARE : rank <= SHORT_STREAK ? Claim.ROUTINE : Claim.FREQUENT;
     }
 
-    private boolean publish(ThreadSlot slot, Thread thread, long now, boolean optional) {
+    /** Returns whether the slot now has a publication of this call. */
+    private boolean publish(ThreadSlot slot, int kind, int rank, @Nullable WalkRequest asker, long now) {
         slot.publishing = true;
         try {
-            if (!heapHasRoom()) {
-                return false;
+            Claim claim = claim(Thread.currentThread(), slot, kind, rank, now);
+            if (asker != null && asker.allowance.bytesLeft() > 0) {
+                return publishAsked(slot, claim, asker, now);
             }
-            slot.publication =
-                    new Publication(ThreadFields.id(thread), now, frames.below(Blocking.class), slot.publication);
-            return true;
+            return budget.hasTime(claim, now) && publishUnasked(slot, claim, now);
         } catch (VirtualMachineError | LinkageError | RuntimeException notTheHostsProblem) {
             return false;
         } finally {
             slot.publishing = false;
             slot.lastAttemptNanos = now;
+            if (asker != null) {
+                slot.answeredNanos = asker.nanos;
+            }
             if (slot.parkedWhilePublishing) {
                 slot.parkedWhilePublishing = false;
-                LockSupport.unpark(thread);
-            }
-            if (optional) {
-                charge(now);
+                LockSupport.unpark(Thread.currentThread());
             }
         }
     }
 
-    /** Two threads may overwrite each other's charge, which errs by one publication. */
-    private void charge(long start) {
-        long cost = Math.min(System.nanoTime() - start, MAX_CHARGE_NANOS);
-        spentUntil.set(start + Math.max(0, spentUntil.get() - start) + cost * SPARE_TIME_DIVISOR);
+    private boolean publishUnasked(ThreadSlot slot, Claim claim, long now) {
+        long maxObjects = (budget.bytesLeft(claim) + slot.keptBytes()) / Publication.BYTES_PER_OBJECT;
+        long maxGarbageBytes = maxObjects == 0 ? 0 : Math.min(MAX_GARBAGE_BYTES, Allowance.spareBytes() / 2);
+        if (maxGarbageBytes <= 0) {
+            return false;
+        }
+        Locals locals = new Locals();
+        budget.spendTime(claim, DEPOSIT_NANOS, now);
+        try {
+            return frames.below(Blocking.class, locals, maxObjects, maxGarbageBytes) && keep(slot, claim, locals, now);
+        } finally {
+            long nanos = Math.min(System.nanoTime() - now, locals.garbageBytes() * MAX_NANOS_PER_GARBAGE_BYTE);
+            budget.spendTime(claim, nanos - DEPOSIT_NANOS, now);
+        }
     }
 
-    /** Catching OutOfMemoryError is not enough: the JVM may be set to exit on it. A collector cannot fill the last part. */
-    static boolean heapHasRoom() {
-        return HeapUse.freeBytes() > Math.min(HeapUse.maxBytes() / 20, MAX_RESERVE_BYTES);
+    private boolean publishAsked(ThreadSlot slot, Claim claim, WalkRequest asker, long now) {
+        // Half for reading the frames, and half for the references.
+        long maxBytes = Math.min(MAX_GARBAGE_BYTES, asker.allowance.bytesLeft() / 2);
+        Locals locals = new Locals();
+        asker.allowance.spend(DEPOSIT_BYTES);
+        try {
+            if (!frames.below(Blocking.class, locals, maxBytes / Publication.BYTES_PER_OBJECT, maxBytes)) {
+                return false;
+            }
+            boolean kept = keep(slot, claim, locals, now);
+            if (!kept) {
+                asker.hold(slot, newPublication(slot, locals, now));
+            }
+            return kept;
+        } finally {
+            asker.allowance.spend(locals.garbageBytes() + Publication.bytesFor(locals.size()) - DEPOSIT_BYTES);
+        }
+    }
+
+    private boolean keep(ThreadSlot slot, Claim claim, Locals locals, long now) {
+        long bytes = Publication.bytesFor(locals.size());
+        if (!budget.tryKeep(claim, bytes - slot.keptBytes())) {
+            return false;
+        }
+        try {
+            slot.publication = newPublication(slot, locals, now);
+            return true;
+        } finally {
+            // Nothing, unless there was no memory for it.
+            budget.release(bytes - slot.keptBytes());
+        }
+    }
+
+    private static Publication newPublication(ThreadSlot slot, Locals locals, long now) {
+        return new Publication(ThreadFields.id(Thread.currentThread()), now, locals, slot.publication);
     }
 
     @Override
@@ -201,7 +244,14 @@ final class Publisher implements Blocking.Listener {
     @Override
     public void exiting() {
         long id = ThreadFields.id(Thread.currentThread());
-        slots.remove(id);
-        slots.remove(-id);
+        forget(id);
+        forget(-id);
+    }
+
+    private void forget(long key) {
+        ThreadSlot slot = slots.remove(key);
+        if (slot != null) {
+            budget.release(slot.keptBytes());
+        }
     }
 }

@@ -7,6 +7,8 @@ import dev.heapglass.rewrite.Rewriting;
 import dev.heapglass.values.Reading;
 import dev.heapglass.walk.Frames;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What threads hold in their frames: virtual threads are read, and platform threads publish it as they block. */
@@ -24,7 +26,7 @@ public final class StackRoots implements Frames, AutoCloseable {
      * where that cannot be done, it goes on without.
      */
     public static StackRoots start(Instrumentation instrumentation, boolean publish) {
-        if (!publish || !Feature.LOCALS.isOn()) {
+        if (!publish || !Feature.WALKS.isOn() || !Feature.LOCALS.isOn()) {
             return new StackRoots(null, null);
         }
         BootHooks.define(instrumentation, "dev.heapglass.hook.Blocking$Listener", "dev.heapglass.hook.Blocking");
@@ -42,7 +44,16 @@ public final class StackRoots implements Frames, AutoCloseable {
                 return calls.rewrite(module.getClassLoader(), name, classFile);
             }
         });
-        rewriting.retransform(calls.loadedTargets(instrumentation));
+        List<Class<?>> jdk = new ArrayList<>();
+        List<Class<?>> hosts = new ArrayList<>();
+        for (Class<?> type : calls.loadedTargets(instrumentation)) {
+            (type.getClassLoader() == null ? jdk : hosts).add(type);
+        }
+        // The JDK's methods block rather than compute, and looking for loops would slow every start-up.
+        rewriting.retransform(jdk);
+        if (!hosts.isEmpty()) {
+            rewriting.retransformSparingLoops(hosts);
+        }
         return new StackRoots(publisher, rewriting);
     }
 

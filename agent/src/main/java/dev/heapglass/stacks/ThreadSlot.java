@@ -25,6 +25,11 @@ final class ThreadSlot {
 
     final long key;
     volatile @Nullable ThreadSlot next;
+
+    /** When the thread first blocked. */
+    final long firstNanos;
+
+    /** Written by the owner, and paid for from the {@link PublishingBudget}. */
     volatile @Nullable Publication publication;
 
     /** The owner's alone: it is inside our code, where a blocking call is none of the host's. */
@@ -33,8 +38,11 @@ final class ThreadSlot {
     /** The owner's alone: our code parked, and so may have taken a permit that was meant for the host's code. */
     boolean parkedWhilePublishing;
 
-    /** When the owner began its last finished attempt to publish. */
-    volatile long lastAttemptNanos;
+    /** The owner's alone: when it last tried to publish. */
+    long lastAttemptNanos;
+
+    /** The time of the last request that the owner answered, with a publication or without. */
+    volatile long answeredNanos;
 
     /** Written by the owner. A walk reads it without order, only to decide whether to wait. */
     long lastCallNanos;
@@ -45,8 +53,14 @@ final class ThreadSlot {
 
     ThreadSlot(long key, long nanos) {
         this.key = key;
+        this.firstNanos = nanos;
         this.lastCallNanos = nanos;
         this.lastAttemptNanos = nanos - STREAK_GAP_NANOS;
+    }
+
+    long keptBytes() {
+        Publication kept = publication;
+        return kept == null ? 0 : kept.bytes();
     }
 
     /** Counts a blocking call, and returns its place in its streak, from 1. */

@@ -37,7 +37,7 @@ final class ThreadSlots {
         return slot;
     }
 
-    synchronized void remove(long key) {
+    synchronized @Nullable ThreadSlot remove(long key) {
         ThreadSlot previous = null;
         for (ThreadSlot slot = chains[chainOf(key)]; slot != null; previous = slot, slot = slot.next) {
             if (slot.key == key) {
@@ -46,9 +46,10 @@ final class ThreadSlots {
                 } else {
                     previous.next = slot.next;
                 }
-                return;
+                return slot;
             }
         }
+        return null;
     }
 
     /** Thread ids are consecutive. */

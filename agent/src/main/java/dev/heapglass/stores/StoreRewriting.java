@@ -16,8 +16,8 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the reference stores of some packages rewritten, in loaded classes and in those that load, until it is closed. */
-public final class StoreRewriting implements AutoCloseable {
+/** Keeps the reference stores of some packages rewritten, in loaded classes and in those that load, until it restores them. */
+public final class StoreRewriting {
     private final Instrumentation instrumentation;
     private final Packages packages;
     private final Sites sites;
@@ -29,12 +29,16 @@ public final class StoreRewriting implements AutoCloseable {
      * How far the rewriting got, and what it cost.
      *
      * @param skipped the classes and methods that were left alone, with the reason
+     * @param leftOut the classes that were not rewritten because a loop was computing in them, with its method
+     * @param unrestored likewise those that were not restored
      * @param runningMethods those with stores that were running, and keep their old code until they return
      * @param pauses how often rewriting and restoring stopped the JVM
      */
     public record Reach(
             int classes,
             Map<String, String> skipped,
+            Map<String, String> leftOut,
+            Map<String, String> unrestored,
             List<String> runningMethods,
             int pauses,
             double longestPauseMillis) {}
@@ -48,8 +52,11 @@ public final class StoreRewriting implements AutoCloseable {
         this.rewriting = Rewriting.start(instrumentation, this::rewrite);
     }
 
-    /** Rewrites the classes that are loaded already. */
-    public void rewriteLoadedClasses() {
+    /** Rewrites the classes that are loaded already; with {@code force}, also those in which a loop is computing. */
+    public void rewriteLoadedClasses(boolean force) {
+        if (force) {
+            rewriting.force();
+        }
         List<Class<?>> chosen = new ArrayList<>();
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             if (!AgentClasses.isOurLoader(type.getClassLoader())
@@ -60,7 +67,7 @@ public final class StoreRewriting implements AutoCloseable {
         }
         if (!chosen.isEmpty()) {
             RunningMethods before = new RunningMethods();
-            rewriting.retransform(chosen);
+            rewriting.retransformSparingLoops(chosen);
             runningMethods = before.stillRunning(sites);
         }
     }
@@ -71,15 +78,17 @@ public final class StoreRewriting implements AutoCloseable {
         return new Reach(
                 rewriting.rewrittenCount(),
                 all,
+                rewriting.leftOut(),
+                rewriting.unrestored(),
                 runningMethods,
                 rewriting.pauses(),
                 Math.ceil(rewriting.longestPauseNanos() / 1e5) / 10);
     }
 
-    /** Restores the bytecode. */
-    @Override
-    public void close() {
+    /** Restores what it can, and returns whether nothing is left to restore. May be called again. */
+    public boolean restore() {
         rewriting.close();
+        return rewriting.unrestored().isEmpty();
     }
 
     private byte @Nullable [] rewrite(Module module, String internalName, byte[] classFile) {

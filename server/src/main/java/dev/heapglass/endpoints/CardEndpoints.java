@@ -19,6 +19,7 @@ import dev.heapglass.stores.Packages;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -42,6 +43,8 @@ public final class CardEndpoints implements Endpoints {
             Param.number("since", "the log after this sequence number", 0, Long.MAX_VALUE);
     private static final Param<Integer> LOG = Param.integer("log", "at most so many events", 0, CardLog.CAPACITY);
     private static final Param<Boolean> FOLLOW = Param.flag("follow", "record, and stream the log until you leave");
+    private static final Param<Boolean> FORCE =
+            Param.flag("force", "also record classes with a running loop, which stays slow until it ends");
 
     private final Cards cards;
 
@@ -51,7 +54,7 @@ public final class CardEndpoints implements Endpoints {
         if (!packages.isEmpty()) {
             try {
                 // This window stays open until the agent stops.
-                cards.open(Optional.of(new Packages(packages)));
+                cards.open(Optional.of(new Packages(packages)), false);
             } catch (Refusal refusal) {
                 System.err.println("heapglass: cards= is ignored: " + refusal.getMessage());
             }
@@ -61,7 +64,7 @@ public final class CardEndpoints implements Endpoints {
     @Override
     public List<Endpoint> endpoints() {
         return List.of(Endpoint.get("/cards", "Which stores dirty G1's cards (simulated).", this::cards)
-                .params(SECONDS, PACKAGES, Param.TOP, SINCE, LOG, FOLLOW)
+                .params(SECONDS, PACKAGES, Param.TOP, SINCE, LOG, FOLLOW, FORCE)
                 .example("/cards?seconds=5"));
     }
 
@@ -83,15 +86,20 @@ public final class CardEndpoints implements Endpoints {
         Optional<Packages> packages = request.get(PACKAGES);
         Optional<Integer> seconds = request.get(SECONDS);
         Optional<Long> since = request.get(SINCE);
+        boolean force = request.get(FORCE, false);
         if (request.get(FOLLOW, false)) {
             int limit = request.get(LOG, CardLog.CAPACITY);
-            return Reply.stream(
-                    events -> follow(events, packages, seconds.orElse(MAX_SECONDS), new Cards.LogQuery(since, limit)));
+            return Reply.stream(events -> follow(
+                    events,
+                    cards.open(packages, force),
+                    seconds.orElse(MAX_SECONDS),
+                    new Cards.LogQuery(since, limit)));
         }
         Cards.LogQuery query =
                 new Cards.LogQuery(since, request.get(LOG, since.isPresent() ? CardLog.CAPACITY : JSON_EVENTS));
-        Optional<Cards.Answer> answer =
-                seconds.isPresent() ? Optional.of(record(packages, seconds.get(), query)) : cards.latest(query);
+        Optional<Cards.Answer> answer = seconds.isPresent()
+                ? Optional.of(record(cards.open(packages, force), seconds.get(), query))
+                : cards.latest(query);
         if (packages.isPresent() && !packages.equals(answer.map(Cards.Answer::packages))) {
             throw new Refusal(
                     Refusal.Kind.INVALID,
@@ -103,22 +111,31 @@ public final class CardEndpoints implements Endpoints {
                 .orElse(Reply.of(CardJson::nothingRecorded, CardText::nothingRecorded));
     }
 
-    private Cards.Answer record(Optional<Packages> packages, int seconds, Cards.LogQuery query)
+    private static Cards.Answer record(Cards.Window window, int seconds, Cards.LogQuery query)
             throws InterruptedException {
-        Cards.Window window = cards.open(packages);
         try (window) {
             TimeUnit.SECONDS.sleep(seconds);
         }
         return window.answer(query);
     }
 
-    private void follow(Events events, Optional<Packages> packages, int seconds, Cards.LogQuery query)
+    private static void follow(Events events, Cards.Window window, int seconds, Cards.LogQuery query)
             throws IOException, InterruptedException {
-        Cards.Window window = cards.open(packages);
         long since = query.since().orElse(window.openedAfter());
         try (window) {
             long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
-            events.send(Json.object("event", "following", "simulated", true, "since", since), CardText::followHeading);
+            Map<String, String> leftOut = window.leftOut();
+            events.send(
+                    Json.object(
+                            "event",
+                            "following",
+                            "simulated",
+                            true,
+                            "since",
+                            since,
+                            "leftOut",
+                            CardJson.loops(leftOut)),
+                    text -> CardText.followHeading(text, leftOut));
             while (System.nanoTime() - end < 0) {
                 since = send(events, window.log(since, query.limit()), query.limit());
                 Thread.sleep(FOLLOW_POLL_MILLIS);

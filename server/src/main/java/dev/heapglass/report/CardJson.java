@@ -100,9 +100,17 @@ public final class CardJson {
                 reach.skipped().entrySet().stream()
                         .limit(top)
                         .map(skip -> Json.object("name", skip.getKey(), "reason", skip.getValue())));
+        json.put("leftOut", loops(reach.leftOut()));
+        json.put("unrestored", loops(reach.unrestored()));
         json.put("missedMethodCount", reach.runningMethods().size());
         json.put("missedMethods", reach.runningMethods().stream().limit(top));
         return json;
+    }
+
+    public static List<Map<String, @Nullable Object>> loops(Map<String, String> methodByClass) {
+        return methodByClass.entrySet().stream()
+                .map(loop -> Json.object("class", loop.getKey(), "method", loop.getValue()))
+                .toList();
     }
 
     private static @Nullable Integer line(CardReport.Source source) {

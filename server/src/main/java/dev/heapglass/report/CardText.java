@@ -10,6 +10,7 @@ import dev.heapglass.cards.Totals;
 import dev.heapglass.inspect.Cards;
 import dev.heapglass.stores.StoreRewriting;
 import java.util.List;
+import java.util.Map;
 
 /** The simulated card queue for a terminal. */
 public final class CardText {
@@ -38,6 +39,7 @@ public final class CardText {
                         report.geometry().cardBytes(),
                         report.zones().bufferCards(),
                         report.collections());
+        leftOut(text, answer.reach().leftOut());
         totals(text.blank(), report.totals());
         if (!report.sites().isEmpty()) {
             sites(text.blank(), report, top);
@@ -48,8 +50,19 @@ public final class CardText {
         reach(text.blank(), answer.reach(), top);
     }
 
-    public static void followHeading(Text text) {
-        text.line(TITLE + ". " + CardJson.MODEL).format(FOLLOWED_ROW, "sequence", "event", "thread", "detail");
+    public static void followHeading(Text text, Map<String, String> leftOut) {
+        leftOut(text.line(TITLE).line(CardJson.MODEL), leftOut);
+        text.format(FOLLOWED_ROW, "sequence", "event", "thread", "detail");
+    }
+
+    private static void leftOut(Text text, Map<String, String> loops) {
+        loops.forEach((type, method) ->
+                text.line("Left out " + type + ": a loop is computing in its method " + method + "."));
+        if (!loops.isEmpty()) {
+            text.line(
+                    "Rewriting would leave such a loop in the interpreter until it ends. To record its class, start the JVM"
+                            + " with cards=, or add force=true and accept the slower loop.");
+        }
     }
 
     public static void followed(Text text, LogPage.Entry entry) {
@@ -125,9 +138,12 @@ public final class CardText {
         text.format(
                 "Classes rewritten: %s. Pauses: %d, the longest at most %.1f ms.",
                 count(reach.classes()), reach.pauses(), reach.longestPauseMillis());
-        if (reach.classes() == 0) {
+        if (reach.classes() == 0 && reach.leftOut().isEmpty()) {
             text.line("No loaded class of these packages stores a reference: check packages=.");
         }
+        reach.unrestored()
+                .forEach((type, method) -> text.line("Not restored yet: " + type
+                        + ", since a loop is computing in its method " + method + ". Its hooks do nothing."));
         text.line("Classes and methods skipped: " + reach.skipped().size());
         reach.skipped().entrySet().stream()
                 .limit(top)

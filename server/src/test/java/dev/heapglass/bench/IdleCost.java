@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * What the idle agent costs a service's throughput. Arguments: the seconds to measure, and {@code pool}, {@code h2} or both.
+ * What the idle agent costs a service's throughput. Arguments: the seconds to measure, and any of {@code pool},
+ * {@code h2} and {@code threads}. The last is a thread for each request, 150 frames deep, and counts requests by CPU time.
  *
  * <p>Two JVMs differ by more than 1% whatever they run. So besides comparing with a JVM that has no agent, this
  * switches the hooks' listener on and off in one JVM. That leaves out only the read of one static field per call.
@@ -22,7 +23,7 @@ public final class IdleCost {
 
     public static void main(String[] args) {
         int seconds = args.length > 0 ? Integer.parseInt(args[0]) : 60;
-        for (String work : args.length > 1 ? List.of(args).subList(1, args.length) : List.of("pool", "h2")) {
+        for (String work : args.length > 1 ? List.of(args).subList(1, args.length) : List.of("pool", "h2", "threads")) {
             try (Host plain = service(work).withoutAgent().start();
                     Host host = service(work).start()) {
                 measure(work, plain, host, seconds * 1000 / (3 * SLICE_MILLIS));

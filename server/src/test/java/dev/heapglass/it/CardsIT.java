@@ -75,6 +75,7 @@ class CardsIT {
             try (Stream<String> stream = host.client().lines("/cards?follow&packages=" + RECORDED)) {
                 Iterator<String> lines = stream.iterator();
                 assertThat(lines.next()).startsWith("Simulated");
+                assertThat(lines.next()).contains("barrier");
                 assertThat(lines.next()).contains("sequence");
                 Jdk.await(
                         "a card is streamed", () -> lines.next().matches(" *\\d+  dirtied .*spinner.*Spinner.step.*"));

@@ -53,7 +53,7 @@ class ChangedJdkIT {
         jdk/JdkField               | nextTable             | A map that resizes                | /waste
         jdk/JdkField               | att                   | /buffers is off                   | /buffers
         jdk/JdkField               | threadLocalHashCode   | /threadlocals is off              | /threadlocals
-        jdk/JdkField               | parent                | /loaders is off                   | /loaders
+        jdk/JdkField               | classLoader           | /loaders is off                   | /loaders
         jdk/JdkField               | elementCount          | /waste is off                     | /waste
         """)
     void aLookUpThatFailsSwitchesOffOneFeature(String owner, String name, String loss, String refused) {

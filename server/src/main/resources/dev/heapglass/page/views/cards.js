@@ -20,18 +20,19 @@ export const cards = {
   title: "Dirty cards",
   about: "Which stores make work for G1. The stores and regions are real; the card table and its queue are simulated.",
   async render(visit) {
-    const { packages = "", seconds = "60" } = visit.params;
+    const { packages = "", seconds = "60", force = "false" } = visit.params;
     const settings = form(
       (values) => visit.again(values, true),
       "Record",
       field("Packages", input({ name: "packages", value: packages, placeholder: "all application classes", size: 32 })),
       field("For", select("seconds", { 10: "10 s", 60: "1 min", 600: "10 min" }, seconds)),
+      field("Running loops", select("force", { false: "leave out", true: "record, and slow down" }, force)),
     );
     visit.add(settings);
     const stop = button("Stop", () => visit.again(visit.params, false), "primary");
     if (visit.asked) {
       // The recording lasts while this reply is open, so leaving the view ends it.
-      const stream = await send("cards", { packages, seconds, follow: true, log: 0 }, { signal: visit.signal });
+      const stream = await send("cards", { packages, seconds, force, follow: true, log: 0 }, { signal: visit.signal });
       settings.append(stop);
       void stream
         .text()
@@ -72,7 +73,7 @@ async function follow(visit, first) {
       })),
     );
     caption.textContent = `A square is a region of ${bytes(now.heap?.regionBytes ?? 0)}, in address order. Heat is over ${since ? "the last second" : "the whole recording"}.`;
-    above.replaceChildren(figures(now));
+    above.replaceChildren(...leftOut(now), figures(now));
     below.replaceChildren(...nodes(details(now)));
     if (!now.recording) {
       return;
@@ -80,6 +81,15 @@ async function follow(visit, first) {
     before = now;
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLIS));
   }
+}
+
+/** @param {Reply.Cards} reply */
+function leftOut(reply) {
+  const loops = reply.rewriting.leftOut.map((loop) => `${loop.class}.${loop.method}`).join(", ");
+  const advice = "Start the JVM with cards=, or change Running loops above.";
+  return loops
+    ? [warning(`Left out the classes of these running loops, which rewriting would slow down: ${loops}. ${advice}`)]
+    : [];
 }
 
 /** @param {Reply.Cards} reply */
