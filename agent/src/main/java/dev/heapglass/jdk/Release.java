@@ -17,6 +17,8 @@ public final class Release {
     /** {@code Unsafe.objectFieldOffset(Class, String)} also finds a static field. JDK-8361300 ended that. */
     static final boolean UNSAFE_FINDS_STATICS_BY_NAME = NUMBER < 26;
 
+    static final boolean HAS_SECURITY_MANAGER = NUMBER < 24;
+
     /** A G1 region records the bytes that the last marking found live. Later releases record its garbage. */
     public static final boolean G1_RECORDS_LIVE_BYTES = NUMBER < 20;
 

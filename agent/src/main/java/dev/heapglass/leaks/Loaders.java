@@ -98,7 +98,9 @@ public final class Loaders {
             String permanentName = JdkClasses.permanentNameOfLoaderClass(className);
             // The bootstrap loader has an object that finds its resources, and defines nothing.
             if (!bootstrap.name.equals(permanentName)) {
-                byObject.put(object, new Loader(object, className, permanentName != null));
+                Loader loader = new Loader(object, className, permanentName != null);
+                loader.name = Objects.requireNonNullElse(permanentName, className);
+                byObject.put(object, loader);
             }
         });
         graph.edges().forEach((from, label, to) -> {
@@ -117,8 +119,7 @@ public final class Loaders {
             if (type != null && !type.isArray() && !type.isPrimitive()) {
                 Loader loader = byMirror.getOrDefault(mirror, bootstrap);
                 loader.classes++;
-                loader.name =
-                        Objects.requireNonNullElse(JdkClasses.permanentLoaderName(type.getClassLoader()), loader.name);
+
                 copiesByName.merge(type.getName(), 1, Integer::sum);
             }
         }

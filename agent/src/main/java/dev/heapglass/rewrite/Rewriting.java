@@ -1,6 +1,7 @@
 package dev.heapglass.rewrite;
 
 import dev.heapglass.base.AgentClasses;
+import dev.heapglass.jdk.Privileged;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -56,12 +57,12 @@ public final class Rewriting implements AutoCloseable {
 
     /** Rewrites classes as they load from now on. For those already loaded, call {@link #retransform}. */
     public static Rewriting start(Instrumentation instrumentation, Rewriter rewriter) {
-        // Loads that class now. Inside the transformer, its own loading would call the transformer again.
-        AgentClasses.isOurLoader(null);
+        // Loads what the transformer needs. Inside it, the loading of a class would call it again.
+        AgentClasses.isOurLoader(Rewrite.class.getClassLoader());
         Rewriting rewriting = new Rewriting(instrumentation, rewriter);
         // The transformer also sees our own classes load. Had it to load one in order to pass over them, the JVM would
         // throw ClassCircularityError, and remember it.
-        AgentClasses.isOurLoader(null);
+        AgentClasses.isOurLoader(Rewrite.class.getClassLoader());
         instrumentation.addTransformer(rewriting.transformer, true);
         return rewriting;
     }
@@ -189,6 +190,23 @@ public final class Rewriting implements AutoCloseable {
         return classes.stream().map(Class::getName).collect(Collectors.toSet());
     }
 
+    private final class Rewrite extends Privileged<byte @Nullable []> {
+        private final Module module;
+        private final String name;
+        private final byte[] classFile;
+
+        Rewrite(Module module, String name, byte[] classFile) {
+            this.module = module;
+            this.name = name;
+            this.classFile = classFile;
+        }
+
+        @Override
+        public byte @Nullable [] run() {
+            return rewriter.rewrite(module, name, classFile);
+        }
+    }
+
     private final class Transformer implements ClassFileTransformer {
         @Override
         public byte @Nullable [] transform(
@@ -202,7 +220,7 @@ public final class Rewriting implements AutoCloseable {
                 return null;
             }
             try {
-                byte[] result = restoring ? null : rewriter.rewrite(module, name, classFile);
+                byte[] result = restoring ? null : new Rewrite(module, name, classFile).call();
                 if (result != null) {
                     rewritten.add(name.replace('/', '.'));
                 }

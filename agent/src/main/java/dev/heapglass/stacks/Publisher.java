@@ -6,6 +6,7 @@ import dev.heapglass.jdk.Allowance;
 import dev.heapglass.jdk.LiveFrames;
 import dev.heapglass.jdk.Locals;
 import dev.heapglass.jdk.ParkLoops;
+import dev.heapglass.jdk.Privileged;
 import dev.heapglass.jdk.ThreadFields;
 import dev.heapglass.stacks.PublishingBudget.Claim;
 import java.util.concurrent.locks.LockSupport;
@@ -60,11 +61,9 @@ final class Publisher implements Blocking.Listener {
         Thread thread = Thread.currentThread();
         long now = System.nanoTime();
         ThreadSlot rehearsal = new ThreadSlot(keyOf(thread), now);
-        Locals locals = new Locals();
-        publisher.frames.below(Publisher.class, locals, Long.MAX_VALUE, Long.MAX_VALUE);
-        Allowance.spareBytes();
-        rehearsal.publication = new Publication(0, now, locals, null);
-        publisher.budget.bytesLeft(publisher.claim(thread, rehearsal, Blocking.PARK, 1, now));
+        publisher.frames.below(Publisher.class, new Locals(), Long.MAX_VALUE, Long.MAX_VALUE);
+        publisher.publish(rehearsal, Blocking.PARK, 1, null, now);
+        publisher.budget.release(rehearsal.keptBytes());
         Blocking.listen(publisher);
         return publisher;
     }
@@ -152,11 +151,16 @@ final class Publisher implements Blocking.Listener {
     private boolean publish(ThreadSlot slot, int kind, int rank, @Nullable WalkRequest asker, long now) {
         slot.publishing = true;
         try {
-            Claim claim = claim(Thread.currentThread(), slot, kind, rank, now);
-            if (asker != null && asker.allowance.bytesLeft() > 0) {
-                return publishAsked(slot, claim, asker, now);
-            }
-            return budget.hasTime(claim, now) && publishUnasked(slot, claim, now);
+            return new Privileged<Boolean>() {
+                @Override
+                public Boolean run() {
+                    Claim claim = claim(Thread.currentThread(), slot, kind, rank, now);
+                    if (asker != null && asker.allowance.bytesLeft() > 0) {
+                        return publishAsked(slot, claim, asker, now);
+                    }
+                    return budget.hasTime(claim, now) && publishUnasked(slot, claim, now);
+                }
+            }.call();
         } catch (VirtualMachineError | LinkageError | RuntimeException notTheHostsProblem) {
             return false;
         } finally {

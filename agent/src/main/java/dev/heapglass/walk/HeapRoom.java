@@ -53,6 +53,11 @@ final class HeapRoom implements AutoCloseable {
         return usedAtStart;
     }
 
+    /** The most that has been free during the attempt. */
+    long mostFreeBytes() {
+        return mostFreeBytes;
+    }
+
     /** Takes heap for a table that the walk cannot do without. */
     void reserve(long bytes) {
         reserve(budget, bytes, progress);

@@ -70,7 +70,7 @@ final class MarkPages implements AutoCloseable {
         int granules = (int) (addresses.heapBytes() >>> GRANULE_SHIFT) + 2;
         room.reserve((long) granules * Long.BYTES);
         directory = new long[granules];
-        pageStarts = NativeInts.zeros(room.budget(), granules);
+        pageStarts = new NativeInts(room.budget(), 0);
         pages = new NativeInts(room.budget(), (room.usedAtStart() >>> GRANULE_SHIFT) * pageInts);
         savedPages = new NativeInts(room.budget(), 0);
         youngGranules = new NativeInts(room.budget(), 0);
@@ -196,6 +196,7 @@ final class MarkPages implements AutoCloseable {
         }
         int page = spareCount > 0 ? sparePages.get(--spareCount) : pages.size();
         pages.growTo(page + pageInts);
+        pageStarts.growTo(granule + 1);
         VarHandle.releaseFence();
         pageStarts.set(granule, page);
         directory[granule] = pages.addressOf(page) | zone;

@@ -26,7 +26,7 @@ public final class Walker {
     private final Instrumentation instrumentation;
     private final Options options;
     private final MemoryBudget budget;
-    private final FixedCosts fixedCosts = new FixedCosts();
+    private final HeapRation ration = new HeapRation();
     private final Frames frames;
     private final Consumer<Walk<?>> listener;
     private final Route route;
@@ -63,7 +63,7 @@ public final class Walker {
     public <C extends WalkConsumer> Walk<C> walk(Supplier<C> consumers, Progress progress) {
         budget.forNextJob();
         Walk<C> walk = new Run<>(consumers, progress).untilDone();
-        fixedCosts.spent(walk.summary().heapBytes());
+
         listener.accept(walk);
         return walk;
     }
@@ -138,10 +138,11 @@ public final class Walker {
             retries.start();
             progress.report("walking", 0, 0);
             try {
-                fixedCosts.reserve(budget, options.threads(), progress);
+                ration.admit(budget, options.threads(), progress);
             } catch (Refusal refusal) {
                 throw noTable(refusal);
             }
+            Effort before = Effort.ofThisThread();
             C consumer = consumers.get();
             try (Frames.Reading reading = frames.begin()) {
                 Attempt attempt;
@@ -164,6 +165,11 @@ public final class Walker {
                             beforeItBegan);
                 }
                 helpersEffort = helpersEffort.plus(attempt.walkThreads.helpersEffort());
+                Effort spent = Effort.ofThisThread().minus(before).plus(attempt.walkThreads.helpersEffort());
+                ration.charge(
+                        Math.max(spent.allocatedBytes(), budget.peakHeapBytes()),
+                        attempt.room.mostFreeBytes(),
+                        failure != null);
                 List<ClassTotal> classes = attempt.liveClasses();
                 Coverage coverage = coverageMeter.measure(
                         bytes(classes),

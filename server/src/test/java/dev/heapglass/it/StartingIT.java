@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import fixture.serve.Guest;
 import fixture.serve.Idle;
+import fixture.serve.Sandboxed;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -21,6 +22,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Whatever happens to the agent, the host starts, runs and exits as it would without it. */
 @Tag("jdks")
 class StartingIT {
+    @Test
+    void underASecurityManagerTheDocumentedGrantIsEnough(@TempDir Path folder) throws IOException {
+        assumeTrue(Jdk.VERSION < 24);
+        Path policy = Files.writeString(
+                folder.resolve("policy"),
+                "grant codeBase \"" + Jdk.HEAPGLASS_JAR.toUri() + "\" { permission java.security.AllPermission; };");
+        try (Host host = Fork.main(Sandboxed.class)
+                .flags("-XX:+UseG1GC", "-Djava.security.manager", "-Djava.security.policy=" + policy)
+                .options("cards=fixture")
+                .start()) {
+            host.await("ready");
+            assertThat(host.ask("what is thrown?")).isEqualTo("java.security.AccessControlException");
+            assertThat(host.histogram().of(Sandboxed.Item.class).instances()).isEqualTo(1000);
+            assertThat(host.json("/cards").at("/rewriting/skipped")).isEmpty();
+        }
+    }
+
     private static final String AGENT = "-javaagent:" + Jdk.HEAPGLASS_JAR + "=port=0";
     private static final String G1 = "-XX:+UseG1GC";
 
