@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public enum Shortage {
     HEAP("the host's heap is too full for this request: free some, or raise -Xmx."
             + " Data that the host has just dropped counts until the next GC"),
+    CALM("the host's heap is so full that one full GC follows another, and this request would bring them faster:"
+            + " take load off the host, or raise -Xmx"),
     METASPACE("the host has too little Metaspace left for the code that this request runs:"
             + " unload classes, or raise -XX:MaxMetaspaceSize"),
     CLASS_SPACE("the host has too little compressed class space, a part of Metaspace, left for the code that this"

@@ -86,10 +86,7 @@ public enum Collector {
         return events;
     }
 
-    /** How many full collections Serial, Parallel or G1 has run; 0 under the others. */
-    public static long fullCollections() {
-        return RUNNING.movesConcurrently() ? 0 : count(WHOLE_HEAP);
-    }
+    
 
     static @Nullable GarbageCollectorMXBean bean(String name) {
         for (int i = 0; i < BEANS.size(); i++) {

@@ -10,7 +10,7 @@ import java.util.Map;
  * late: it may end the JVM, and a class whose initialiser met one is broken for good.
  *
  * <p>All work together takes at most half of the Metaspace that the host had left, so that a series of requests cannot
- * halve it again and again. Thread-safe. Once {@link #ofThisJvm} has returned, a refusal loads no class.
+ * halve it again and again. Thread-safe. Once {@link #ofThisJvm} has returned, a refusal for want of room loads no class.
  */
 public final class Admission {
     private static final long KB = 1024;
@@ -26,6 +26,12 @@ public final class Admission {
 
     /** At most a fifth of what our classes take of Metaspace is in the compressed class space. */
     private static final int METASPACE_PER_CLASS_BYTE = 5;
+
+    /**
+     * Code keeps part of its heap for good, and full collections come faster by the share of the room that this is. With
+     * so much room, that share is under a twentieth.
+     */
+    private static final int ROOM_PER_HEAP_BYTE = 8;
 
     private static final Admission OF_THIS_JVM = new Admission(new Pools());
 
@@ -69,6 +75,8 @@ public final class Admission {
         long classSpaceBytes();
 
         boolean hasHeapFor(long bytes);
+
+        boolean fullCollectionsKeepComing();
     }
 
     Admission(Room room) {
@@ -105,6 +113,9 @@ public final class Admission {
         // Most of the cost is garbage at once, which a tiny heap gets through in several collections.
         if (!hasHeapFor(claim.loaded ? REPEAT_HEAP_BYTES : Math.min(cost.heapBytes, HeapUse.maxBytes() / 8))) {
             throw Shortage.HEAP.refusal();
+        } else if (first && !hasHeapFor(Math.min(ROOM_PER_HEAP_BYTE * cost.heapBytes, HeapUse.maxBytes() / 8))
+                && room.fullCollectionsKeepComing()) {
+            throw Shortage.CALM.refusal();
         }
         claim.unspentBytes = wanted;
         claim.holders++;
@@ -179,8 +190,12 @@ public final class Admission {
         }
 
         @Override
-        public boolean hasHeapFor(long bytes) {
+        public boolean fullCollectionsKeepComing() {
+            return FullCollections.keepComing();
+        }
 
+        @Override
+        public boolean hasHeapFor(long bytes) {
             // No collector keeps a quarter of the heap from the host, so that much more spares us reading the pools.
             return HeapUse.freeBytes() >= bytes + MemoryPools.collectorsBytes() + HeapUse.maxBytes() / 4
                     || MemoryPools.heapBytesLeft(true) >= bytes;

@@ -80,17 +80,8 @@ public final class MemoryPools {
         return Long.MAX_VALUE;
     }
 
-    /** The public way first finds every kind of platform bean, which loads a hundred classes at the host's start-up. */
     private static List<?> pools() {
-        try {
-            // Its initialiser loads the native library.
-            MethodHandles.lookup().ensureInitialized(ManagementFactory.class);
-            Class<?> helper = Class.forName("sun.management.ManagementFactoryHelper");
-            SharedSecrets.getJavaLangAccess()
-                    .addExports(helper.getModule(), helper.getPackageName(), MemoryPools.class.getModule());
-            return (List<?>) helper.getMethod("getMemoryPools").invoke(null);
-        } catch (ReflectiveOperationException | LinkageError changed) {
-            return ManagementFactory.getMemoryPoolMXBeans();
-        }
+        List<?> pools = PlatformBeans.list("getMemoryPools");
+        return pools != null ? pools : ManagementFactory.getMemoryPoolMXBeans();
     }
 }

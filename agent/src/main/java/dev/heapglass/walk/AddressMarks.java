@@ -1,5 +1,7 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.jdk.FullCollections;
+
 import dev.heapglass.base.HeapChanged;
 import dev.heapglass.handles.Handle;
 import dev.heapglass.hotspot.Addresses;
@@ -35,7 +37,7 @@ final class AddressMarks implements Marks {
     private final long handleBytesPerThread;
     private final List<AddressCursor> cursors = new CopyOnWriteArrayList<>();
     private final long eventsAtStart = Collector.events();
-    private final long fullCollectionsAtStart = Collector.fullCollections();
+    private final long fullCollectionsAtStart = FullCollections.count();
     private final MarkPages pages;
 
     /** For repairs. */
@@ -126,7 +128,7 @@ final class AddressMarks implements Marks {
             forgotten += before.stream().mapToLong(RecordedObjects::gaps).sum();
             for (int tries = 0; tries < REPAIR_TRIES && repairable; tries++) {
                 epoch = addresses.collections();
-                if (Collector.fullCollections() != fullCollectionsAtStart) {
+                if (FullCollections.count() != fullCollectionsAtStart) {
                     break;
                 }
                 forgotten += pages.dropMovedPages();

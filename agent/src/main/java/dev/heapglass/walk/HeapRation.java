@@ -1,5 +1,7 @@
 package dev.heapglass.walk;
 
+import dev.heapglass.jdk.FullCollections;
+
 import dev.heapglass.base.HeapUse;
 import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Progress;
@@ -42,7 +44,7 @@ final class HeapRation {
     private final long roomAtFirst = HeapUse.freeBytes();
     private long spentBytes;
     private double credit = MOST_CREDIT;
-    private long fullCollections = Collector.fullCollections();
+    private long fullCollections = FullCollections.count();
     private long nanos = System.nanoTime();
 
     /** Reserves the heap that every attempt needs, or throws a {@link Refusal}. */
@@ -72,7 +74,7 @@ final class HeapRation {
      * @param roomBytes the most that was free during it
      */
     void charge(long allocatedBytes, long roomBytes, boolean failed) {
-        boolean broken = failed && Collector.fullCollections() != fullCollections;
+        boolean broken = failed && FullCollections.count() != fullCollections;
         earn();
         spentBytes += allocatedBytes;
         if (isCrowded(roomBytes)) {
@@ -81,7 +83,7 @@ final class HeapRation {
     }
 
     private void earn() {
-        long fullNow = Collector.fullCollections();
+        long fullNow = FullCollections.count();
         long now = System.nanoTime();
         credit = Math.min(
                 MOST_CREDIT,

@@ -24,6 +24,11 @@ class AdmissionTest {
         }
 
         @Override
+        public boolean fullCollectionsKeepComing() {
+            return false;
+        }
+
+        @Override
         public boolean hasHeapFor(long bytes) {
             return true;
         }

@@ -85,7 +85,7 @@ class ChangedJdkIT {
     @Test
     void withoutTheOneFieldThatEveryWalkNeedsTheRefusalNamesIt() {
         try (Host host = zoo(PatchedJar.withMissingName(folder, "jdk/JdkField", "tid"), "-XX:+UseG1GC")) {
-            assertThat(host.awaitError("heapglass: ")).contains("not started: The heap cannot be walked", "tidGone");
+            assertThat(host.client().get("/histogram").text()).contains("The heap cannot be walked", "tidGone");
             assertThat(host.ask("what of yours ran?")).isEqualTo("none");
         }
     }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A host whose heap is nearly full fares as well as its twin, which does the same work and gets no request. */
+/** A host whose heap is nearly full fares as well with requests as it does over the same work without. */
 class CrowdedHeapIT {
     private static final List<String> REQUESTS = List.of("/histogram?top=1", "/suspects", "/references");
 
@@ -30,12 +30,17 @@ class CrowdedHeapIT {
                 .flags("-Xms512m", "-Xmx512m", "-XX:-UseAdaptiveSizePolicy", "-XX:-UseGCOverheadLimit", collector)
                 .args(Integer.toString(percent), "0");
         int requests = percent > 100 ? 150 : 3000;
-        Fate twin = serve(fork, requests, false);
-        Fate asked = serve(fork, requests, true);
-        System.out.printf("%s at %d%%: %s beside its twin's %s%n", collector, percent, asked, twin);
-        assertThat(asked.errors).isLessThanOrEqualTo(twin.errors);
-        assertThat(asked.fullCollections)
-                .isLessThanOrEqualTo(twin.fullCollections + Math.max(2, twin.fullCollections / 10));
+        try (Host host = fork.start()) {
+            host.await("ready");
+            serve(host, requests / 3, false);
+            // The host is its own twin, since two JVMs differ by a region of room, and so by several collections.
+            Fate twin = serve(host, requests, false);
+            Fate asked = serve(host, requests, true);
+            System.out.printf("%s at %d%%: %s beside its twin's %s%n", collector, percent, asked, twin);
+            assertThat(asked.errors).isLessThanOrEqualTo(twin.errors);
+            assertThat(asked.fullCollections)
+                    .isLessThanOrEqualTo(twin.fullCollections + Math.max(2, twin.fullCollections / 10));
+        }
     }
 
     @Test
@@ -51,16 +56,14 @@ class CrowdedHeapIT {
         }
     }
 
-    private static Fate serve(Fork fork, int requests, boolean asked) {
-        try (Host host = fork.start()) {
-            host.await("ready");
-            host.send(Integer.toString(requests));
-            for (int i = 0; asked && host.stdout().size() < 2; i++) {
-                Client.Response response = host.client().get(REQUESTS.get(i % REQUESTS.size()));
-                assertThat(response.status()).as(response::text).isIn(200, 503);
-                LockSupport.parkNanos(200_000_000);
-            }
-            return Fate.of(host.readLine());
+    private static Fate serve(Host host, int requests, boolean asked) {
+        int lines = host.stdout().size();
+        host.send(Integer.toString(requests));
+        for (int i = 0; asked && host.stdout().size() == lines; i++) {
+            Client.Response response = host.client().get(REQUESTS.get(i % REQUESTS.size()));
+            assertThat(response.status()).as(response::text).isIn(200, 503);
+            LockSupport.parkNanos(200_000_000);
         }
+        return Fate.of(host.readLine());
     }
 }
