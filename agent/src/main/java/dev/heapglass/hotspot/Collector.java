@@ -86,8 +86,6 @@ public enum Collector {
         return events;
     }
 
-    
-
     static @Nullable GarbageCollectorMXBean bean(String name) {
         for (int i = 0; i < BEANS.size(); i++) {
             if (BEANS.get(i).getName().equals(name)) {

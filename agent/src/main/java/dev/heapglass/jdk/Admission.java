@@ -113,7 +113,8 @@ public final class Admission {
         // Most of the cost is garbage at once, which a tiny heap gets through in several collections.
         if (!hasHeapFor(claim.loaded ? REPEAT_HEAP_BYTES : Math.min(cost.heapBytes, HeapUse.maxBytes() / 8))) {
             throw Shortage.HEAP.refusal();
-        } else if (first && !hasHeapFor(Math.min(ROOM_PER_HEAP_BYTE * cost.heapBytes, HeapUse.maxBytes() / 8))
+        } else if (first
+                && !hasHeapFor(Math.min(ROOM_PER_HEAP_BYTE * cost.heapBytes, HeapUse.maxBytes() / 8))
                 && room.fullCollectionsKeepComing()) {
             throw Shortage.CALM.refusal();
         }

@@ -1,12 +1,10 @@
 package dev.heapglass.jdk;
 
 import dev.heapglass.base.HeapUse;
-import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.util.List;
-import jdk.internal.access.SharedSecrets;
 
 /** The room that is left in the JVM's memory pools. A reading allocates a few hundred bytes and loads no class. */
 public final class MemoryPools {

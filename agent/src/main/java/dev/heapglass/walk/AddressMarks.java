@@ -1,12 +1,11 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.jdk.FullCollections;
-
 import dev.heapglass.base.HeapChanged;
 import dev.heapglass.handles.Handle;
 import dev.heapglass.hotspot.Addresses;
 import dev.heapglass.hotspot.Collector;
 import dev.heapglass.hotspot.Generations;
+import dev.heapglass.jdk.FullCollections;
 import dev.heapglass.jdk.Raw;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;

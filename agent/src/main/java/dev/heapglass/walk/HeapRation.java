@@ -1,13 +1,12 @@
 package dev.heapglass.walk;
 
-import dev.heapglass.jdk.FullCollections;
-
 import dev.heapglass.base.HeapUse;
 import dev.heapglass.base.MemoryBudget;
 import dev.heapglass.base.Progress;
 import dev.heapglass.base.Refusal;
 import dev.heapglass.base.Units;
 import dev.heapglass.hotspot.Collector;
+import dev.heapglass.jdk.FullCollections;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
