@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one attempt at a walk into a {@link Graph}. */
@@ -77,7 +78,7 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
     }
 
     @Override
-    public void object(int id, Object object, WalkedClass walked, long bytes) {
+    public void object(int id, Supplier<Object> object, WalkedClass walked, long bytes) {
         int index = walked.index() + 1;
         objects.set(id, index, bytes);
         @Nullable Type[] known = types;
@@ -90,13 +91,13 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
         }
     }
 
-    private synchronized Type register(int index, WalkedClass walked, Object instance) {
-        List<Probe> probes = notes.keySet().stream()
-                .filter(probe -> probe.appliesTo(instance.getClass()))
-                .toList();
+    private synchronized Type register(int index, WalkedClass walked, Supplier<Object> instance) {
+        Class<?> of = instance.get().getClass();
+        List<Probe> probes =
+                notes.keySet().stream().filter(probe -> probe.appliesTo(of)).toList();
         // There may be millions of virtual threads, and few have a name.
         boolean named =
-                instance instanceof Class || (instance instanceof Thread thread && !ThreadFields.isVirtual(thread));
+                of == Class.class || (instance.get() instanceof Thread thread && !ThreadFields.isVirtual(thread));
         Type type = new Type(walked, probes, named, named || !probes.isEmpty());
         @Nullable Type[] grown = index < types.length ? types : Arrays.copyOf(types, 2 * index);
         grown[index] = type;
@@ -104,13 +105,13 @@ public final class GraphBuilder implements WalkConsumer, GraphSink {
         return type;
     }
 
-    private void note(int id, Object object, Type type) {
+    private void note(int id, Supplier<Object> object, Type type) {
         if (type.named) {
-            name(id, object);
+            name(id, object.get());
         }
         for (int i = 0; i < type.probes.size(); i++) {
             Probe probe = type.probes.get(i);
-            long value = probe.read(object);
+            long value = probe.read(object.get());
             Notes target = notes.get(probe);
             if (value != Probe.NOTHING && target != null) {
                 target.add(id, value);

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A GC can stop compiled code only at a call or at the end of a loop's body, and it sees only the variables that are
  * still to be read there. So a hot loop asks for {@link #value} in each turn, and keeps no host object in a variable across
- * a loop or a call. Nearly every GC then finds that the thread holds nothing. An inner loop of at most {@link #runLength}
+ * a loop or a call. Nearly every GC then finds that the thread holds nothing. Above all it keeps none across an allocation,
+ * which is where a full heap stops it. An inner loop of at most {@link #runLength}
  * turns may keep the value, because C2 leaves the stop out of a loop that it can prove to be that short.
  */
 public final class Handle<T> extends WeakReference<T> {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,8 @@ public final class HandleStore implements AutoCloseable {
 
     /** An array of at most 4,096 references. The caller has reserved its {@link #arrayBytes}. */
     public Handle<@Nullable Object[]> newArray(int length) {
-        return add(new Object[length], true);
+        @Nullable Object[] array = new Object[length];
+        return add(() -> array, true);
     }
 
     /** Replaces an array with a copy. A store into a young array skips most of the write barrier and dirties no card. */
@@ -61,14 +63,17 @@ public final class HandleStore implements AutoCloseable {
         return copy;
     }
 
-    /** Keeps a host's object, or a table of them. */
-    public <T> Handle<T> hold(T value) {
-        return add(value, false);
+    /**
+     * Keeps a host's object, or a table of them. That is asked for only after the last allocation, because it may be
+     * just that allocation which finds the heap full.
+     */
+    public <T> Handle<T> hold(Supplier<T> source) {
+        return add(source, false);
     }
 
-    /** A handle that does not keep its object at all. */
-    public <T> Handle<T> weakly(T value) {
-        return new Handle<>(value, this, -1);
+    /** A handle that does not keep its object at all. Java allocates it before it evaluates the arguments. */
+    public <T> Handle<T> weakly(Supplier<T> source) {
+        return new Handle<>(source.get(), this, -1);
     }
 
     /** Call this often: a collector may also clear a soft reference that has not been used since the last GC. */
@@ -88,18 +93,21 @@ public final class HandleStore implements AutoCloseable {
         cycles.checkQuickly(firmlyHeld == null);
     }
 
-    private synchronized <T> Handle<T> add(T value, boolean ownArray) {
+    @SuppressWarnings("AssignmentExpression") // An argument is evaluated after the allocation.
+    private synchronized <T> Handle<T> add(Supplier<T> source, boolean ownArray) {
         int slot = taken.nextClearBit(firstFree);
-        Handle<T> handle = new Handle<>(value, this, slot);
         if (slot == ownArrays.size()) {
             ownArrays.add(null);
         }
         if (slot == contents().length) {
             @Nullable Object[] larger = new Object[2 * slot];
+            SoftReference<@Nullable Object[]> reference = new SoftReference<>(larger);
             System.arraycopy(contents(), 0, larger, 0, slot);
-            contents = new SoftReference<>(larger);
+            contents = reference;
             firmlyHeld = firmlyHeld == null ? null : larger;
         }
+        T value;
+        Handle<T> handle = new Handle<>(value = source.get(), this, slot);
         contents()[slot] = value;
         taken.set(slot);
         firstFree = slot + 1;

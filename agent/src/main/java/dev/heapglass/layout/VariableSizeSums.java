@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Sizes each array and mirror of a walk under each model, since class totals do not tell their lengths and static fields. */
@@ -108,11 +109,11 @@ final class VariableSizeSums implements WalkConsumer, GraphSink {
     public void edges(int count, int[] from, int[] labels, int[] to) {}
 
     @Override
-    public void object(int id, Object object, WalkedClass walked, long bytes) {
-        Class<?> type = object.getClass();
+    public void object(int id, Supplier<Object> object, WalkedClass walked, long bytes) {
+        Class<?> type = object.get().getClass();
         if (type.isArray()) {
-            of(walked.type(), type).addArray(Array.getLength(object), object instanceof Object[]);
-        } else if (object instanceof Class<?> mirror) {
+            of(walked.type(), type).addArray(Array.getLength(object.get()), object.get() instanceof Object[]);
+        } else if (object.get() instanceof Class<?> mirror) {
             of(walked.type(), type).addMirror(DeclaredFields.staticFields(mirror));
         }
     }

@@ -56,7 +56,7 @@ final class VerdictCounter implements Verdicts {
         this.selected = selected;
         this.maxTraces = maxTraces;
         this.store = store;
-        this.cellsByReferentClass = store.hold(new IdentityHashMap<>());
+        this.cellsByReferentClass = store.hold(IdentityHashMap::new);
     }
 
     @Override
@@ -73,7 +73,7 @@ final class VerdictCounter implements Verdicts {
             store.reserve(CELL_BYTES);
             String referentName = referentClass == null ? null : referentClass.getName();
             Verdict verdict = new Verdict(kind, type.getName(), referentName, state, outcome, rule);
-            cell = new Cell(store.weakly(type), verdict, selected.test(verdict), first);
+            cell = new Cell(store.weakly(() -> type), verdict, selected.test(verdict), first);
             cellsByReferentClass.value().put(referentClass, cell);
             cells.add(cell);
         }

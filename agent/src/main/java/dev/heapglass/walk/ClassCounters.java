@@ -68,7 +68,7 @@ final class ClassCounters {
     }
 
     ClassCounters(HandleStore store) {
-        byClass = store.hold(new IdentityHashMap<>());
+        byClass = store.hold(IdentityHashMap::new);
     }
 
     /** The counter of a class, or null if this thread has not met it. A wrong hint only costs time. */

@@ -35,8 +35,8 @@ final class ClassPlans {
 
     ClassPlans(Shapes shapes, boolean hideAgent, HandleStore store) {
         this.store = store;
-        this.plans = store.hold(new IdentityHashMap<>());
-        this.names = store.hold(new IdentityHashMap<>());
+        this.plans = store.hold(IdentityHashMap::new);
+        this.names = store.hold(IdentityHashMap::new);
         this.shapes = shapes;
         this.hideAgent = hideAgent;
     }
@@ -74,7 +74,7 @@ final class ClassPlans {
         JdkMap table = JdkMap.of(type);
         JdkQueue queue = JdkQueue.of(type);
         Kind kind = table != null && !hides(type) ? Kind.MAP : kind(type);
-        Handle<Class<?>> handle = store.weakly(type);
+        Handle<Class<?>> handle = store.weakly(() -> type);
         if (shape == null) {
             int base = Raw.arrayBaseOffset(type);
             return new ClassPlan(handle, walked, kind, base, Raw.arrayElementBytes(type), NO_OFFSETS, null, null);

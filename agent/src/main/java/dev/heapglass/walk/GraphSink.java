@@ -1,6 +1,7 @@
 package dev.heapglass.walk;
 
 import dev.heapglass.refs.Reachability;
+import java.util.function.Supplier;
 
 /**
  * Receives the objects and edges of a walk. Ids are dense, from 1, in the order in which objects are first reached; 0 is
@@ -23,8 +24,8 @@ public interface GraphSink {
 
     /**
      * Describes an object, once, on any walker thread and concurrently with {@link #edges}. A walk that is cut short
-     * leaves some ids without this call, and so do the agent's own objects. The sink may read {@code object} but must not
-     * keep it.
+     * leaves some ids without this call, and so do the agent's own objects. The sink may read the object, but must not
+     * have it in its hands while it allocates or waits.
      */
-    void object(int id, Object object, WalkedClass type, long bytes);
+    void object(int id, Supplier<Object> object, WalkedClass type, long bytes);
 }

@@ -38,7 +38,7 @@ public final class LoadedClasses {
                 listOf(byOwner, element).add(type);
             }
         }
-        owned = store.hold(byOwner);
+        owned = store.hold(() -> byOwner);
     }
 
     List<Class<?>> roots() {

@@ -85,7 +85,7 @@ final class NewObjects {
                         + " as fast as they were counted, so their number is uncertain.");
                 return false;
             } else if (end == null && next(edges.target(index), plan) != null) {
-                end = store.weakly(endOf(edges.target(index), plan));
+                end = store.weakly(() -> endOf(edges.target(index), plan));
             } else if (end != null && follows(end.valueIfAlive(), edges.target(index), plan)) {
                 end = null;
                 return false;

@@ -4,6 +4,7 @@ import dev.heapglass.handles.Handle;
 import dev.heapglass.handles.HandleStore;
 import dev.heapglass.jdk.Raw;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,11 @@ final class ObjectBatch {
 
     int count;
 
+    private int chosen;
+
+    @SuppressWarnings("UnnecessaryLambda") // A method reference would be allocated at each use.
+    private final Supplier<Object> chosenObject = () -> object(chosen);
+
     @SuppressWarnings("unused") // Keeps the compiler from dropping loads that only warm the cache.
     private int touched;
 
@@ -35,6 +41,12 @@ final class ObjectBatch {
     @SuppressWarnings("NullAway") // Slots below count are filled.
     Object object(int index) {
         return objects.value()[index];
+    }
+
+    /** For code that may allocate or wait before it needs the object. Valid until the next call. */
+    Supplier<Object> slot(int index) {
+        chosen = index;
+        return chosenObject;
     }
 
     void readClassHints() {

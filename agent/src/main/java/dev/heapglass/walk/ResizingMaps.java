@@ -5,6 +5,7 @@ import dev.heapglass.handles.Handle;
 import dev.heapglass.jdk.JdkMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ final class ResizingMaps {
     @SuppressWarnings("NonAtomicVolatileUpdate") // A lost update only waits a little longer.
     void reached(ObjectBatch batch, int index, JdkMap fields) {
         room.reserve(BYTES_PER_MAP);
-        Handle<Object> map = room.handles.hold(batch.object(index));
+        Handle<Object> map = room.handles.hold(batch.slot(index));
         for (long start = System.nanoTime();
                 patienceNanos > 0 && !fields.isSettled(map::value);
                 start = System.nanoTime()) {
@@ -48,9 +49,11 @@ final class ResizingMaps {
             room.watch();
             patienceNanos -= System.nanoTime() - start;
         }
-        Object table = fields.tableOf(map.value());
-        if (table != null) {
-            watch(System.identityHashCode(table), new Watched(map, room.handles.weakly(table), fields));
+        if (fields.tableOf(map.value()) != null) {
+
+            Handle<Object> table =
+                    room.handles.weakly(() -> Objects.requireNonNullElse(fields.tableOf(map.value()), this));
+            watch(System.identityHashCode(table.valueIfAlive()), new Watched(map, table, fields));
         }
     }
 
@@ -81,10 +84,9 @@ final class ResizingMaps {
         byTable.clear();
     }
 
-    @SuppressWarnings("ReferenceEquality") // Arrays.
     private @Nullable Object check(Watched watched) {
         if (watched.fields.isSettled(watched.map::value)
-                && watched.fields.tableOf(watched.map.value()) == watched.table.valueIfAlive()) {
+                && watched.table.refersTo(watched.fields.tableOf(watched.map.value()))) {
             watched.map.release();
             return null;
         }

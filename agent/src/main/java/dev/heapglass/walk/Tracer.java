@@ -6,6 +6,7 @@ import dev.heapglass.hotspot.Collector;
 import dev.heapglass.jdk.Raw;
 import dev.heapglass.walk.ClassCounters.Counter;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -190,7 +191,11 @@ final class Tracer {
         long batchBytes = 0;
         for (int i = 0, count = objects.count; i < count; i++) {
             Object object = objects.object(i);
-            Counter counter = counter(object, hints[i], i);
+            Counter counter = counters.of(object.getClass(), hints[i]);
+            if (counter == null) {
+                counter = meetClass(i);
+                object = objects.object(i);
+            }
             long bytes = counter.usualBytes(object);
             counter.instances++;
             counter.bytes += bytes;
@@ -200,7 +205,7 @@ final class Tracer {
             bodyOffsets[holderCount] = Counter.lastByteToLoad(bytes);
             holderCount += counter.isHolder;
             if (sink != null && !counter.isSpecial) {
-                sink.object(objects.ids[i], object, counter.plan.walked(), bytes);
+                sink.object(objects.ids[i], objects.slot(i), counter.plan.walked(), bytes);
             }
         }
         unreportedBytes += batchBytes;
@@ -209,7 +214,7 @@ final class Tracer {
 
     private void uncountBatch() {
         for (int i = 0; i < batch.count; i++) {
-            Counter counter = counter(batch.object(i), batch.classHints[i], i);
+            Counter counter = Objects.requireNonNull(counters.of(batch.object(i).getClass(), batch.classHints[i]));
             if (!counter.isSpecial || counter.plan.kind() == ClassPlan.Kind.QUEUE_NODE) {
                 counter.instances--;
                 counter.bytes -= counter.usualBytes(batch.object(i));
@@ -242,13 +247,8 @@ final class Tracer {
         }
         counter.bytes += bytes;
         if (sink != null) {
-            sink.object(batch.ids[index], batch.object(index), counter.plan.walked(), bytes);
+            sink.object(batch.ids[index], batch.slot(index), counter.plan.walked(), bytes);
         }
-    }
-
-    private Counter counter(Object object, int classHint, int index) {
-        Counter counter = counters.of(object.getClass(), classHint);
-        return counter != null ? counter : meetClass(index);
     }
 
     private Counter meetClass(int index) {
@@ -272,7 +272,7 @@ final class Tracer {
             }
         } else {
             store.reserve(Work.LongArray.BYTES);
-            array = new Work.LongArray(store.hold((@Nullable Object[]) batch.object(index)), batch.ids[index]);
+            array = new Work.LongArray(store.hold(() -> (@Nullable Object[]) batch.object(index)), batch.ids[index]);
             walkThreads.offer(array);
         }
     }

@@ -33,7 +33,7 @@ final class BuiltGraph {
                         true,
                         "app",
                         new WeakReference<>(key)));
-        builder.object(last, sample, type, bytes);
+        builder.object(last, () -> sample, type, bytes);
         return last;
     }
 

@@ -75,7 +75,7 @@ class ObjectRecorderTest {
         assertThat(recorder.freeze()).isEqualTo(entries.size());
         int skip = random.nextInt(entries.size());
         Object[] copy = new Object[entries.size() - skip];
-        recorder.copyTo(store.weakly(copy), skip + 1, copy.length);
+        recorder.copyTo(store.weakly(() -> copy), skip + 1, copy.length);
         for (int i = 0; i < copy.length; i++) {
             assertThat(copy[i]).isSameAs(entries.get(skip + i)).isSameAs(recorder.at(skip + i + 1));
         }

@@ -53,7 +53,7 @@ class ReferenceOracleIT {
     void referentBasedDiscoveryIsThatOfJdk17(String collector) {
         assumeTrue(Jdk.VERSION == 17, "the flag was removed");
         // Not Parallel: under this policy it can leave a referent dangling, with or without an agent.
-        try (Host host = start(collector + " -Xmn256m  -XX:RefDiscoveryPolicy=1")) {
+        try (Host host = start(collector + " -Xmn256m -XX:RefDiscoveryPolicy=1")) {
             checkYoungGcs(host);
             assertThat(host.json("/references").at("/gc/discovery").asText()).isEqualTo("referent");
         }
