@@ -7,6 +7,7 @@ import dev.heapglass.base.Progress;
 import dev.heapglass.handles.HandleStore;
 import dev.heapglass.handles.ZgcCycles;
 import dev.heapglass.hotspot.Collector;
+import dev.heapglass.jdk.FullCollections;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -32,6 +33,7 @@ final class HeapRoom implements AutoCloseable {
     private final long usedAtStart = HeapUse.usedBytes();
 
     private volatile long collections = Collector.collections();
+    private volatile long fullCollections = FullCollections.count();
     private volatile long mostFreeBytes = maxBytes - usedAtStart;
     private volatile long waitBelowBytes = scarceBytes();
 
@@ -93,6 +95,7 @@ final class HeapRoom implements AutoCloseable {
     /** After a long wait. The room that collections left meanwhile has been used since, and says nothing. */
     void resume() {
         collections = Collector.collections();
+        fullCollections = FullCollections.count();
     }
 
     private synchronized void judge() {
@@ -104,7 +107,10 @@ final class HeapRoom implements AutoCloseable {
                 mostFreeBytes = Math.max(mostFreeBytes, free);
                 collections = collectionsNow;
                 waitBelowBytes = scarceBytes();
-                if (free < waitBelowBytes) {
+                // Room that was scarce from the start may be so because the host had already begun to rebuild.
+                boolean afterFull = FullCollections.count() != fullCollections;
+                fullCollections = FullCollections.count();
+                if (free < (afterFull ? maxBytes / 4 : waitBelowBytes)) {
                     throw HeapChanged.FILLING_UP;
                 }
             }

@@ -265,7 +265,7 @@ public final class Walker {
     }
 
     private static Refusal noTable(Refusal cause) {
-        return new Refusal(cause.kind(), "there is no memory for a histogram at all: " + cause.getMessage());
+        return new Refusal(cause.kind(), "there is no memory for a walk at all: " + cause.getMessage());
     }
 
     private static long bytes(List<ClassTotal> classes) {

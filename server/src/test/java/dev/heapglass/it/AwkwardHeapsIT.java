@@ -78,7 +78,7 @@ class AwkwardHeapsIT {
         try (Host host = extremes("-Xmx64m", "maxMemory=1k")) {
             Client.Response response = host.client().get("/histogram");
             assertThat(response.status()).isEqualTo(503);
-            assertThat(response.text()).contains("no memory for a histogram at all", "raise maxMemory");
+            assertThat(response.text()).contains("no memory for a walk at all", "raise maxMemory");
         }
     }
 
