@@ -22,6 +22,9 @@ public final class HandleStore implements AutoCloseable {
 
     private static final int FIRST_CAPACITY = 64;
 
+    @SuppressWarnings("NullAway") // A cleared reference.
+    private static final SoftReference<@Nullable Object[]> NOTHING = new SoftReference<>(null);
+
     private final LongConsumer reserveHeap;
     private final ZgcCycles cycles;
 
@@ -141,10 +144,18 @@ public final class HandleStore implements AutoCloseable {
         return all;
     }
 
+    /**
+     * Gives everything up, with no lock and no call into the JVM: while full collections run back to back, each such call
+     * waits for one of them.
+     */
+    public void letGo() {
+        contents = NOTHING;
+        firmlyHeld = null;
+    }
+
     @Override
     public synchronized void close() {
-        firmlyHeld = null;
-        contents.clear();
+        letGo();
         for (Handle<?> handle : ownArrays) {
             if (handle != null) {
                 handle.eraseOwnArray();

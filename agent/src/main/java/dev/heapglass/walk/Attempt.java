@@ -197,8 +197,8 @@ final class Attempt implements Marking, Unwalked, AutoCloseable {
 
     @Override
     public void close() {
+        room.handles.letGo();
         walkThreads.close();
-
         marks.close();
         queues.close();
         threads.close();

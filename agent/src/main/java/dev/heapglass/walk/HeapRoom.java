@@ -85,7 +85,9 @@ final class HeapRoom implements AutoCloseable {
      */
     void watch() {
         long free = HeapUse.freeBytes();
-        if (free < waitBelowBytes || free > mostFreeBytes || Collector.collections() != collections) {
+        if (free < maxBytes / 4 && FullCollections.count() != fullCollections) {
+            throw giveUp();
+        } else if (free < waitBelowBytes || free > mostFreeBytes || Collector.collections() != collections) {
             judge();
         }
         handles.holdFirmly(firm && free > maxBytes / 2);
@@ -107,11 +109,9 @@ final class HeapRoom implements AutoCloseable {
                 mostFreeBytes = Math.max(mostFreeBytes, free);
                 collections = collectionsNow;
                 waitBelowBytes = scarceBytes();
-                // Room that was scarce from the start may be so because the host had already begun to rebuild.
-                boolean afterFull = FullCollections.count() != fullCollections;
                 fullCollections = FullCollections.count();
-                if (free < (afterFull ? maxBytes / 4 : waitBelowBytes)) {
-                    throw HeapChanged.FILLING_UP;
+                if (free < waitBelowBytes) {
+                    throw giveUp();
                 }
             }
             if (free >= waitBelowBytes) {
@@ -125,6 +125,11 @@ final class HeapRoom implements AutoCloseable {
             LockSupport.parkNanos(WAIT_NANOS);
             progress.checkCancelled();
         }
+    }
+
+    private HeapChanged giveUp() {
+        handles.letGo();
+        return HeapChanged.FILLING_UP;
     }
 
     /** Room is scarce when half of it has gone, and under a quarter of the heap is left. */
