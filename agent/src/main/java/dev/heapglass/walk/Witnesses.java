@@ -24,6 +24,7 @@ final class Witnesses implements AutoCloseable {
     private static final int RETIRED = -1;
 
     private final Addresses addresses;
+    private final HeapRoom room;
     private final @Nullable G1Liveness g1;
     private final ObjectRecorder objects;
     private final NativeInts records;
@@ -32,6 +33,7 @@ final class Witnesses implements AutoCloseable {
 
     Witnesses(Addresses addresses, @Nullable G1Liveness g1, HeapRoom room) {
         this.addresses = addresses;
+        this.room = room;
         this.g1 = g1;
         this.objects = new ObjectRecorder(room.budget(), room.handles);
         this.records = new NativeInts(room.budget(), 0);
@@ -68,6 +70,7 @@ final class Witnesses implements AutoCloseable {
             // The end of a marking changes stamps too, and no evacuation of old regions comes right after it.
             if (addresses.at(slot.value(), 0) != address || (restamped && markingPauses == pausesBefore)) {
                 records.set(at + GRANULE, RETIRED);
+                room.watch();
                 moved.accept(granule);
             }
             records.set(at + STAMP, stampAt(address));
