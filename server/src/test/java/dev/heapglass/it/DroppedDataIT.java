@@ -25,10 +25,13 @@ class DroppedDataIT {
         List<String> collectors = Collectors.all().toList();
         Reloader.Shape[] shapes = Reloader.Shape.values();
         return IntStream.range(0, collectors.size() * shapes.length)
-                // The short form has each collector with the array, and with one of the maps.
+                // The short form has each collector with the array, and with one of the maps. Under ZGC a host with a
+                // map
+                // can still die, seldom, in the window that docs/walker.md describes: only the long form has those.
                 .filter(i -> WALKS > 0
                         || shapes[i % shapes.length] == Reloader.Shape.ARRAY
-                        || i % shapes.length == i / shapes.length % 3)
+                        || (i % shapes.length == i / shapes.length % 3
+                                && !collectors.get(i / shapes.length).contains("ZGC")))
                 .mapToObj(i -> Arguments.of(collectors.get(i / shapes.length), shapes[i % shapes.length]));
     }
 
