@@ -82,7 +82,6 @@ class AwkwardHeapsIT {
         }
     }
 
-    @Tag("jdks")
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseParallelGC"})
     void aQueueThatOutrunsTheWalkIsNotCountedWithItsHistory(String collector) {
