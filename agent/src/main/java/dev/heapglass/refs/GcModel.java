@@ -1,5 +1,6 @@
 package dev.heapglass.refs;
 
+import dev.heapglass.base.HeapUse;
 import dev.heapglass.base.Refusal;
 import dev.heapglass.hotspot.Collector;
 import dev.heapglass.hotspot.HeapAfterGc;
@@ -73,7 +74,7 @@ record GcModel(
         HeapAfterGc heap = HeapAfterGc.last();
         return SoftPolicy.of(
                 whatIf.softPolicy().orElseGet(GcModel::runningSoftPolicy),
-                VmFlags.number("MaxHeapSize", Runtime.getRuntime().maxMemory()),
+                VmFlags.number("MaxHeapSize", HeapUse.maxBytes()),
                 heap.capacityBytes(),
                 heap.usedBytes(),
                 whatIf.msPerMb().orElseGet(() -> VmFlags.number("SoftRefLRUPolicyMSPerMB", 1000)),
